@@ -1,0 +1,126 @@
+"""Exercises and open tasks. Each judges a function by calling it, in a lesson or in the grader."""
+
+import hashlib
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wsnlab.course.answers import difference, plain
+
+Function = Callable[..., Any]
+TRIALS = 6
+
+
+class Verdict(NamedTuple):
+    """A mark from 0 to 1, and the reason for it in the learner's terms."""
+
+    mark: float
+    feedback: str
+
+
+NOT_ATTEMPTED = Verdict(0.0, "Not attempted yet: the function returns nothing.")
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A function for the learner to write, which must agree with `solution`.
+
+    Attributes:
+        solution: The worked solution. The learner's function has the same name.
+        inputs: Draws one tuple of arguments from a random generator.
+        hint: A nudge that does not give the answer away.
+        mistakes: Likely wrong functions, each under the feedback that it should get.
+    """
+
+    solution: Function
+    inputs: Callable[[np.random.Generator], tuple]
+    hint: str
+    mistakes: dict[str, Function] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        """The name of the learner's function."""
+        return self.solution.__name__
+
+    def judge(self, function: Function, student: str = "", draw: int = 0) -> Verdict:
+        """Compare `function` with the solution, on inputs drawn from the seed `draw`."""
+        rng = np.random.default_rng(draw)
+        cases = [self.inputs(rng) for _ in range(TRIALS)]
+        try:
+            answers = _answers(function, cases)
+        except Exception as error:
+            return _failure(error)
+        if all(answer is None for answer in answers):
+            return NOT_ATTEMPTED
+        problem = difference(answers, _answers(self.solution, cases))
+        if not problem:
+            return Verdict(1.0, "Correct.")
+        for feedback, mistake in self.mistakes.items():
+            if not difference(answers, _answers(mistake, cases)):
+                return Verdict(0.0, feedback)
+        return Verdict(0.0, problem)
+
+
+class Case(NamedTuple):
+    """The arguments for an open task's function, and the truth that it is scored against."""
+
+    inputs: tuple
+    truth: Any
+
+
+@dataclass(frozen=True)
+class OpenTask:
+    """Coursework with no published solution: beat `baseline` on data that you have not seen.
+
+    Attributes:
+        name: The name of the student's function.
+        make_case: From two generators to a `Case`. The first is the student's own and sets what
+            stays fixed for them; the second draws what is new each time.
+        baseline: The function to beat.
+        error: From the truth and an answer to a number that is 0 for a perfect answer. It raises
+            ValueError, with the reason, for an answer that cannot be scored.
+        error_name: What that number is called.
+    """
+
+    name: str
+    make_case: Callable[[np.random.Generator, np.random.Generator], Case]
+    baseline: Function
+    error: Callable[[Any, Any], float]
+    error_name: str
+
+    def example(self, student: str, draw: int = 0) -> Case:
+        """A case to practise on. The same student id and `draw` always give the same one."""
+        digest = hashlib.sha256(str(student).strip().casefold().encode()).digest()
+        own = int.from_bytes(digest[:8])
+        return self.make_case(np.random.default_rng(own), np.random.default_rng([own, draw, 1]))
+
+    def judge(self, function: Function, student: str = "", draw: int = 0) -> Verdict:
+        """Mark `function` on a new case: 0.5 for the baseline's error, 1 for half of it."""
+        case = self.example(student, draw)
+        try:
+            [answer] = _answers(function, [case.inputs])
+            if answer is None:
+                return NOT_ATTEMPTED
+            error = float(self.error(case.truth, answer))
+        except Exception as problem:
+            return _failure(problem)
+        if not np.isfinite(error):
+            return Verdict(0.0, "The answer holds missing or infinite values.")
+        baseline = self.error(case.truth, *_answers(self.baseline, [case.inputs]))
+        mark = round(float(np.clip(1.5 - (error + 1e-12) / (baseline + 1e-12), 0, 1)), 2)
+        scores = f"Your {self.error_name} is {error:.3f}; the baseline's is {baseline:.3f}."
+        return Verdict(mark, f"{scores} Mark: {mark:.2f} of 1.")
+
+
+def _answers(function: Function, cases: list[tuple]) -> list[Any]:
+    # Copies, because a function may change its arguments.
+    return [plain(function(*deepcopy(inputs))) for inputs in cases]
+
+
+def _failure(error: Exception) -> Verdict:
+    if isinstance(error, NotImplementedError):
+        return NOT_ATTEMPTED
+    return Verdict(0.0, f"It stopped with {type(error).__name__}: {error}")

@@ -1,0 +1,1 @@
+"""A file a lesson: its `EXERCISES` with their worked solutions, and its open `TASK`."""

@@ -1,0 +1,1 @@
+"""Bundled and downloaded data sets, simulators, and the reader for your own files."""

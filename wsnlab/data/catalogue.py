@@ -1,0 +1,16 @@
+"""The sensor networks that `wsnlab.load` knows by name."""
+
+from collections.abc import Callable
+from typing import Any
+
+from wsnlab.data.vlinder import vlinder
+from wsnlab.network import Network
+
+NETWORKS: dict[str, Callable[..., Network]] = {"vlinder": vlinder}
+
+
+def load(name: str, **options: Any) -> Network:
+    """A named network. Only `vlinder` is bundled; the others are downloaded on first use."""
+    if name not in NETWORKS:
+        raise ValueError(f"no network is named {name!r}; choose from {', '.join(NETWORKS)}")
+    return NETWORKS[name](**options)

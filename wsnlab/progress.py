@@ -1,0 +1,13 @@
+"""The one progress bar: a widget in a notebook, a line in a terminal, nothing in a log."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def track(items: Iterable[Item], label: str) -> Iterable[Item]:
+    """Go through `items`, with a progress bar if that takes more than a moment."""
+    from tqdm.auto import tqdm
+
+    return tqdm(items, desc=label, leave=False, delay=0.5, mininterval=0.25, disable=None)
