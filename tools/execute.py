@@ -5,6 +5,7 @@ python tools/execute.py 02 primer --figures DIR
 
 import argparse
 import base64
+import json
 from pathlib import Path
 
 import jupytext
@@ -31,6 +32,16 @@ def execute(twin: Path, afterwards: str = "") -> NotebookNode:
         notebook.cells.append(nbformat.v4.new_code_cell(afterwards))
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     return NotebookClient(notebook, timeout=900, **options).execute(cwd=NOTEBOOKS)
+
+
+def probe(twin: Path) -> tuple[NotebookNode, dict]:
+    """Run a lesson, then probe.py in its kernel; return the notebook and the probe's report."""
+    script = str(Path(__file__).with_name("probe.py"))
+    notebook = execute(twin, f"import runpy; runpy.run_path({script!r}, run_name='__main__');")
+    *problems, report = notebook.cells.pop().outputs
+    if problems:
+        raise RuntimeError(f"moving the widgets of {twin.stem} gave {problems}")
+    return notebook, json.loads(report.text)
 
 
 def freeze(notebook: NotebookNode) -> None:

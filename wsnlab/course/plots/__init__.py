@@ -1,0 +1,1 @@
+"""Drawing that would crowd a lesson's cells and teaches nothing."""
