@@ -14,7 +14,7 @@ KINDS = ("spike", "offset", "gain", "drift", "stuck", "noise", "dropout")
 
 
 class Fault(NamedTuple):
-    """One fault of the sensor in column `sensor`, from step `start` up to, not including, `stop`."""
+    """A fault of the sensor in column `sensor`, from step `start` up to, not including, `stop`."""
 
     sensor: int
     start: int
@@ -135,6 +135,5 @@ def add_event(
 
 def runs(mask: np.ndarray | pd.Series) -> np.ndarray:
     """The start and stop of each unbroken run of True in a 1-D mask, a row a run."""
-    return np.flatnonzero(np.diff(np.asarray(mask, bool), prepend=False, append=False)).reshape(
-        -1, 2
-    )
+    edges = np.diff(np.asarray(mask, bool), prepend=False, append=False)
+    return np.flatnonzero(edges).reshape(-1, 2)

@@ -1,4 +1,4 @@
-"""The one palette, after Okabe and Ito's for colour-blind readers. A fault kind keeps its colour."""
+"""The one palette, after Okabe and Ito's colour-blind-safe one. A fault kind keeps its colour."""
 
 COLOURS = {
     "blue": "#0072B2",

@@ -108,7 +108,8 @@ def _control(name: str, choices: Any, default: Any) -> Any:
         control = ipywidgets.interactive.widget_from_abbrev(choices)
         control.value = default
     if isinstance(control, ipywidgets.FloatSlider):
-        control.readout_format = ".4~g"
+        decimals = np.format_float_positional(control.step).partition(".")[2]
+        control.readout_format = f".{len(decimals)}f"
     control.description = name.replace("_", " ")
     control.style.description_width = "initial"
     return control

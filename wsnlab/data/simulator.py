@@ -24,11 +24,11 @@ def simulate(sensors: int = 28, steps: int = 4320, seed: int = 0) -> Network:
 
     hours = np.arange(steps)[:, None] / STEPS_PER_HOUR
     sunshine = np.exp(0.3 * _wander(rng, steps, 1, hours=48))
-    exposure = rng.normal(1, 0.12, sensors)  # open fields swing more than streets
+    exposure = rng.normal(1, 0.18, sensors)  # open fields swing more than streets
     values = 18 + 4.5 * np.cos(2 * np.pi * (hours - 14) / 24) * sunshine * exposure
     values += 2.0 * _weather(rng, places, steps, km=1000, hours=72)
-    values += 0.8 * _weather(rng, places, steps, km=50, hours=6)
-    values += 0.5 * _wander(rng, steps, sensors, hours=2)
+    values += 0.8 * _weather(rng, places, steps, km=50, hours=12)
+    values += 0.9 * _wander(rng, steps, sensors, hours=8)
     values += rng.normal(0, 0.5, sensors) + rng.normal(0, 0.04, values.shape)
 
     times = pd.date_range("2022-09-01", periods=steps, freq="5min", tz="UTC", name="time")

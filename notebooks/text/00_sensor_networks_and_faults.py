@@ -1,0 +1,527 @@
+# %% [markdown]
+# # 00 · Sensor networks and their faults
+#
+# On 10 September 2022 a weather station in Ghent reported 16.8 °C at dawn. It reported 16.8 °C at
+# noon, 16.8 °C at midnight, and the same again all through the next day. Every one of those
+# readings was a perfectly plausible temperature. None of them was a measurement.
+#
+# This course is about finding such readings and repairing them, when all that you have is the
+# numbers themselves. We start with a real network, and with the simplest detector that could work.
+#
+# **You will be able to** name seven kinds of fault, tell a fault from a real event, build a
+# detector from a sensor's neighbours, and score it without fooling yourself.
+#
+# **You need** Python, NumPy and first-year statistics. **It takes** about 90 minutes, and runs
+# offline on real data that come with the course.
+#
+# Run a cell with Shift+Enter, or all of them from the *Run* menu. If you are reading this on a web
+# page, you see a still picture where the live notebook has sliders.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+import wsnlab
+from wsnlab import faults, graph, metrics
+from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
+from wsnlab.course.plots.network import network_map, shade
+from wsnlab.data.simulator import simulate
+from wsnlab.methods.median import NeighbourMedian, neighbour_median
+
+lesson = start_lesson("00")
+
+# %% [markdown]
+# ## A real network
+#
+# VLINDER is a network of low-cost weather stations that Ghent University runs with schools in
+# Flanders. We have fifteen days of temperatures from 28 of them.
+
+# %%
+vlinder = wsnlab.load("vlinder")
+vlinder.readings.iloc[:3, :6]
+
+# %% [markdown]
+# Each number is a **reading**. Each column is a **sensor** (here, a station) and each row is a
+# **step** in time (here, five minutes). Every table and array in the course is laid out this way,
+# time by sensor.
+#
+# The network also knows where its stations stand. Let us link each one to the three that are
+# nearest, its **neighbours**.
+
+# %%
+fig, ax = plt.subplots(figsize=(8, 3))
+points = network_map(ax, vlinder.positions, graph.nearest_neighbours(vlinder, k=3))
+ax.scatter(*points[4], s=70, color=COLOURS["stuck"])
+ax.annotate("vlinder05", points[4], xytext=(-62, -14), textcoords="offset points")
+ax.set_title("The stations cluster in towns; the two in the far west have no close neighbour")
+show(fig, "A map of 28 stations across Flanders, each linked to its three nearest neighbours.")
+
+# %% [markdown]
+# Dots joined by lines make a **graph**. "Nearest" is measured along the Earth's surface, because
+# at this latitude a degree of longitude is only about 70 km while a degree of latitude is 111 km.
+# For a network without positions, `nearest_neighbours` picks the sensors whose readings change
+# most alike instead.
+#
+# Now look at all the readings at once. Always do this first.
+
+# %%
+times = vlinder.readings.index
+frozen = (vlinder.readings.diff() == 0).all(axis="columns")  # no station changed at all
+
+fig, ax = plt.subplots(figsize=(8, 3.6))
+ax.plot(times, vlinder.readings, color=COLOURS["normal"], linewidth=0.3)
+ax.plot(times, vlinder.readings["vlinder05"], color=COLOURS["stuck"], label="vlinder05")
+shade(ax, times, frozen, COLOURS["sky"], "no station changes")
+ax.set(xlabel="day (UTC)", ylabel="temperature (°C)")
+ax.set_title("One station keeps sticking, and three times the whole network freezes")
+ax.legend(loc="upper right")
+show(fig, "Fifteen days of temperatures. One line is flat for days; in three bands all are flat.")
+
+# %% [markdown]
+# The grey lines rise and fall together, once a day. That agreement is our one great asset: **a
+# sensor's neighbours know roughly what it should read.**
+#
+# Two things are wrong. The orange station is the one from the opening story, and it holds one value
+# for hours or days on end. And in the blue bands *every* station is flat. Twenty-eight thermometers
+# do not fail in the same minute; more likely, whatever collects their readings filled a gap by
+# repeating the last ones. During a freeze the stations agree with each other as well as ever, so
+# no comparison with neighbours will notice it.
+#
+# ### Exercise 1: the longest run
+#
+# A sensor that is stuck repeats itself. Write a function that returns the length of the longest
+# unbroken run of equal readings; for `[5, 7, 7, 7, 5, 5]` that is 3. Replace the `...` with your
+# code and run the cell. The check tries your function on inputs of its own and tells you what it
+# finds. A hint and a solution are folded away under it.
+
+
+# %%
+def longest_run(series):
+    """The length of the longest run of equal readings in a 1-D array."""
+    ...
+
+
+lesson.check(longest_run)
+
+# %% [markdown]
+# A short run proves nothing: these stations round to 0.1 °C, and on a calm night a healthy one can
+# repeat itself for an hour or more.
+#
+# The data set comes with a list of the faults that we know of: `vlinder05`, the freezes, and four
+# shorter stalls of single stations. These labels are model-labelled, from the readings alone;
+# nobody went to inspect a station. From here on we blank those readings out, and call what is left
+# **healthy**.
+
+# %%
+healthy = vlinder.without_faults()
+neighbours = graph.nearest_neighbours(healthy, k=5)
+healthy
+
+# %% [markdown]
+# ## Seven kinds of fault
+#
+# A **fault** is a stretch of steps in which a sensor reports something other than the truth. Real
+# faults seldom come with the truth attached, so to measure a detector we **plant** faults in
+# healthy readings. Then we know exactly which readings are wrong, and what they should have been.
+#
+# | Kind | What the sensor reports | A typical cause |
+# | --- | --- | --- |
+# | spike | one wild reading | electrical interference |
+# | offset | the truth plus a constant | a knock, or a wrong calibration |
+# | gain | the truth times a constant | a wrong supply voltage |
+# | drift | the truth plus an error that grows | dirt, ageing, a fading battery |
+# | stuck | one value, over and over | hung software |
+# | noise | the truth plus random jitter | a loose contact |
+# | dropout | nothing | a lost radio link |
+#
+# Here is the package's code for them. Listings like this one are read from the installed source,
+# so what you see is what runs.
+
+# %%
+show_source(faults.distort)
+
+# %% [markdown]
+# **Predict first.** Which kinds could you spot from the faulty sensor's line alone? Which would
+# you never notice without something to compare it with?
+
+# %%
+day = healthy.steps(3168, 3456)  # 12 September
+hours = np.arange(288) / 12
+station = healthy.readings.columns.get_loc("vlinder02")
+
+fig, ax = plt.subplots()
+ax.plot(hours, day.values[:, station], color=COLOURS["normal"], label="the truth")
+ax.set(xlabel="hour (UTC)", ylabel="temperature (°C)", ylim=(5, 35))
+
+
+@explore(
+    ax,
+    alt="A day of temperatures, with a fault of the chosen kind and size from 08:00 to 16:00.",
+    kind=list(faults.KINDS),
+    size=(-6.0, 6.0, 0.5),
+)
+def draw_fault(ax, kind="drift", size=5.0):
+    fault = faults.Fault(station, 96, 97 if kind == "spike" else 192, kind, size)
+    reported = faults.inject(day, [fault]).network.values[:, station]
+    worst = np.nanmax(np.abs(reported - day.values[:, station]))
+    ax.plot(hours, reported, color=COLOURS[kind], label="reported")
+    ax.legend(loc="upper left")
+    harm = "readings are lost" if kind == "dropout" else f"wrong by up to {worst:.1f} °C"
+    ax.set_title(f"{kind.capitalize()} from 08:00: {harm}")
+
+
+# %% [markdown]
+# Spikes, noise, dropouts and stuck values give themselves away by their shape. But cover the grey
+# line, and a drift is simply a warm afternoon until the moment it ends. An offset and a gain show
+# only at their edges, and look much alike. For these we need the neighbours.
+#
+# ## Asking the neighbours
+#
+# Suppose that a station reads 24.0 °C while its five neighbours read as follows. One of *them* has
+# a fault too.
+
+# %%
+around = np.array([20.1, 19.8, 20.4, 20.0, 35.0])
+print(f"mean {around.mean():.1f} °C, median {np.median(around):.1f} °C")
+
+# %% [markdown]
+# The mean is dragged up by the one bad neighbour, and makes our station look nearly right. The
+# median, the middle value, ignores it, and shows that our station is about 4 °C too warm. A median
+# of five survives any two bad values.
+#
+# In symbols, write $x_{i,t}$ for the reading of sensor $i$ at step $t$, and $N(i)$ for the
+# neighbours of $i$. Our **estimate** $\hat{x}_{i,t}$ of what the sensor should read, and the
+# **residual** $r_{i,t}$ that is left over, are
+#
+# $$
+# \hat{x}_{i,t} = \operatorname*{median}_{j \in N(i)} x_{j,t} + b_i,
+# \qquad r_{i,t} = x_{i,t} - \hat{x}_{i,t}.
+# $$
+#
+# The **bias** $b_i$ is the sensor's usual gap from that median. A station in a city square is
+# warmer than those in the fields around it, and that is no fault.
+
+# %%
+show_source(NeighbourMedian)
+
+# %% [markdown]
+# ### Exercise 2: the gap from the neighbours
+#
+# Write the heart of it for one sensor, without the bias. `values` is time by sensor, `sensor` is a
+# column number, and `others` holds its neighbours' column numbers. Return, for each step, the
+# sensor's reading minus the median of its neighbours' readings.
+
+
+# %%
+def gap_from_neighbours(values, sensor, others):
+    """One gap for each step: positive where the sensor reads higher than its neighbours."""
+    ...
+
+
+lesson.check(gap_from_neighbours)
+
+# %% [markdown]
+# Whatever a method learns, it must learn from other data than those it is judged on. Readings five
+# minutes apart are nearly copies of each other, so we cannot just deal them out at random. We
+# **split by time**: the first 2,400 steps are for **training**, the rest for **testing**.
+
+# %%
+train, test = healthy.steps(0, 2400), healthy.steps(2400)
+median_model = NeighbourMedian(neighbours).fit(train.values)
+
+
+def residuals(network):
+    return network.values - median_model.predict(network.values)
+
+
+# %% [markdown]
+# ## A fault or an event?
+#
+# A thunderstorm can cool a town by several degrees in minutes. That is an **event**: unusual, and
+# true. It may be the very thing that the network was built to record, so a cleaner that removes it
+# does harm.
+#
+# **Predict first.** Below, a shower is centred on our station, and its cooling fades with distance.
+# Will the residual be larger for a wide shower or for a narrow one?
+
+# %%
+fig, (left, right) = plt.subplots(1, 2)
+left.set(xlabel="hour (UTC)", ylabel="temperature (°C)", ylim=(8, 29), title="Readings")
+right.set(xlabel="hour (UTC)", ylabel="residual (°C)", ylim=(-8, 3))
+right.plot(hours, residuals(day)[:, station], color=COLOURS["normal"])
+
+
+@explore(
+    [left, right],
+    alt="Left: a station and its neighbours all dip during a shower. Right: its residual.",
+    radius_km=[0.5, 1, 2, 5, 10, 20, 50],
+    cooling=(1.0, 7.0, 1.0),
+)
+def draw_shower(left, right, radius_km=20, cooling=6.0):
+    showery = faults.add_event(day, station, 144, 192, -cooling, radius_km)
+    left.plot(hours, showery.values[:, neighbours[station]], color=COLOURS["normal"], linewidth=0.6)
+    left.plot(hours, showery.values[:, station], color=COLOURS["event"])
+    right.plot(hours, residuals(showery)[:, station], color=COLOURS["event"])
+    moved = np.abs(residuals(showery) - residuals(day))[:, station].max()
+    left.set_title(f"The shower cools our station by {cooling:.0f} °C")
+    right.set_title(f"and moves its residual by {moved:.1f} °C")
+
+
+# %% [markdown]
+# A wide shower cools the neighbours (grey, on the left) too. The estimate follows it, and the
+# residual stays close to what it was without the shower (grey, on the right). This is how we tell
+# the two apart: **a fault belongs to one sensor, an event to a region.**
+#
+# Now shrink the radius below the distance between stations. The whole dip lands in the residual,
+# just as a fault would. No method in this course can do better there; the information is not in
+# the data.
+#
+# ## Scoring a detector
+#
+# To make a detector, choose a **threshold** $\theta$ and **flag** each reading with
+# $|r_{i,t}| > \theta$. To try it out, we plant spikes, offsets, drifts, stuck values and noise at
+# random, until 5% of the readings are faulty. (A gain would act as one more offset, and a dropout
+# needs no detector.)
+#
+# Each reading then falls in one of four groups. A faulty one is **found** or **missed**; a healthy
+# one is left alone or is a **false alarm**. From their counts come the scores that the whole course
+# uses.
+#
+# | Score | The question it answers | Formula |
+# | --- | --- | --- |
+# | accuracy | How many readings got the right verdict? | (found + left alone) / all |
+# | recall, $R$ | How many faulty readings were found? | found / (found + missed) |
+# | precision, $P$ | How many flags were right? | found / (found + false alarms) |
+# | false alarm rate | How many healthy readings were flagged? | false alarms / healthy |
+# | F1 | Are precision and recall *both* high? | $2PR / (P + R)$ |
+#
+# Say that 10 of 1,000 readings are faulty, and we flag 20, of which 8 are right. Recall is 0.8 and
+# precision 0.4. F1, their *harmonic* mean, is 0.53: it stays near the worse of the two.
+#
+# ### Exercise 3: F1
+#
+# `truth` and `flagged` are boolean arrays with an entry for each reading. You may assume that at
+# least one faulty reading was found.
+
+
+# %%
+def f1_score(truth, flagged):
+    """The harmonic mean of precision and recall."""
+    ...
+
+
+lesson.check(f1_score)
+
+# %% [markdown]
+# The threshold is something that the detector learns, so we choose it on the training days.
+#
+# **Predict first.** As the threshold rises, what happens to recall, and to precision? Will accuracy
+# and F1 agree on the best threshold?
+
+# %%
+rehearsal = faults.inject_random(train, share=0.05, seed=0)
+reported = ~np.isnan(train.values)  # blanked readings count for nothing
+is_faulty, gaps = rehearsal.truth[reported], np.abs(residuals(rehearsal.network))[reported]
+
+fig, (left, right) = plt.subplots(1, 2, width_ratios=[3, 2])
+for group, name, colour in [(~is_faulty, "healthy", "grey"), (is_faulty, "faulty", "red")]:
+    counts, edges = np.histogram(gaps[group], bins=40, range=(0, 10))
+    left.stairs(counts, edges, fill=True, alpha=0.6, color=COLOURS[colour], label=name)
+left.set(xlabel="size of the residual (°C)", ylabel="readings", yscale="log", xlim=(0, 10))
+left.legend()
+names = ["accuracy", "recall", "precision", "f1"]
+right.set(xticks=range(4), xticklabels=names, xlim=(-0.6, 3.6), ylim=(0, 1.1), ylabel="score")
+
+
+@explore(
+    [left, right],
+    alt="Overlapping histograms of healthy and faulty residuals, and four scores at a threshold.",
+    threshold=(0.25, 9.75, 0.25),
+)
+def draw_threshold(left, right, threshold=2.0):
+    scores = metrics.reading_scores(is_faulty, gaps > threshold)
+    left.axvline(threshold, color=COLOURS["black"])
+    left.set_title("No threshold separates the two groups")
+    bars = right.bar(range(4), [scores[name] for name in names], color=COLOURS["blue"])
+    right.bar_label(bars, fmt="%.2f")
+    right.set_title(f"Flagging above {threshold:g} °C")
+
+
+# %% [markdown]
+# Raising the threshold trades recall for precision, and F1 peaks somewhere between the ends. Push
+# the slider all the way up, and watch accuracy: the detector now finds next to nothing, and still
+# scores about 0.95.
+#
+# ### Two ways to flatter a detector
+#
+# Accuracy is the first. When 95% of readings are healthy, flagging nothing is 95% accurate.
+#
+# The second is **point adjustment**, a habit in papers on anomaly detection: if any one reading of
+# a fault is flagged, count the whole fault as found. It sounds fair, since one alarm is enough to
+# send out a technician. Let us score three detectors on the test days: ours, one that flags
+# nothing, and one that rolls dice without looking at the data.
+
+# %%
+theta = metrics.best_threshold(is_faulty, gaps)
+planted = faults.inject_random(test, share=0.05, seed=1)
+detectors = {
+    "neighbour median": np.abs(residuals(planted.network)) > theta,
+    "flag nothing": np.zeros_like(planted.truth),
+    "flag 4% at random": np.random.default_rng(0).random(planted.truth.shape) < 0.04,
+}
+
+present = ~np.isnan(test.values)
+table = {}
+for name, flagged in detectors.items():
+    adjusted = metrics.point_adjusted(planted.faults, flagged)
+    table[name] = metrics.reading_scores(planted.truth[present], flagged[present])
+    flattered = metrics.reading_scores(planted.truth[present], adjusted[present])
+    table[name]["point-adjusted f1"] = flattered["f1"]
+pd.DataFrame(table).T
+
+# %% [markdown]
+# By accuracy, flagging nothing is about as good as our detector. With point adjustment the dice
+# rival it too: a fault lasts dozens of steps, so some random flag usually lands in it. Plain F1
+# shows the two impostors for what they are. That is why this course counts every reading once, and
+# puts a simple **baseline** next to every method.
+#
+# ## Where the baseline breaks
+#
+# One number still hides a lot. A spike is a single reading, so a detector could miss every spike
+# and hardly lose any F1. Break the score down by kind.
+
+# %%
+by_kind = metrics.kind_scores(planted.faults, detectors["neighbour median"])
+
+fig, ax = plt.subplots(figsize=(8, 2.6))
+bars = ax.barh(by_kind.index, by_kind["readings found"], color=[COLOURS[k] for k in by_kind.index])
+ax.bar_label(bars, fmt="%.2f", padding=3)
+ax.set(xlabel="recall (share of the kind's readings found)", ylabel="kind", xlim=(0, 1))
+ax.invert_yaxis()
+ax.set_title("The median does best on spikes and offsets, and misses most of the rest")
+show(fig, "Bars of recall by kind: high for spike and offset, low for drift, stuck and noise.")
+
+# %% [markdown]
+# The detector asks one question, "is this reading far off?", about one step at a time. A drift
+# starts small, noise is often near zero, and a stuck value stays about right for a while. Their
+# evidence lies in their *shape* over many steps.
+#
+# Why not just lower the threshold? Because healthy stations disagree more than you might think.
+
+# %%
+spread = pd.DataFrame(np.abs(residuals(healthy)), times).stack()
+by_hour = spread.groupby(spread.index.get_level_values(0).hour).quantile(0.99)
+
+fig, ax = plt.subplots(figsize=(8, 2.8))
+ax.plot(by_hour, marker="o", label="99% of healthy residuals are smaller than this")
+ax.axhline(theta, color=COLOURS["black"], linestyle="--", label="our threshold")
+ax.set(xlabel="hour (UTC)", ylabel="size of the residual (°C)", ylim=(0, 6))
+ax.set_title("Healthy stations disagree most in the evening and at night")
+ax.legend(loc="lower left")
+show(fig, "The 99th percentile of healthy residuals by hour: above the threshold at night.")
+
+# %% [markdown]
+# On a clear night the fields cool quickly while the streets stay warm. A constant bias cannot
+# follow that, so we get false alarms. There are thus two ways forward, and the course takes both:
+# look at shapes, and make better estimates.
+#
+# ## A network of any size
+#
+# Sometimes we need a thousand stations, or a fresh network for each student. For that the course
+# has a simulator, which adds up a daily cycle, weather that nearby stations share, and each
+# station's own quirks. Before trusting it, compare it with the real thing, on **variance** (shown
+# as its square root, the standard deviation) and on **correlation**, which is 1 when two series
+# rise and fall in perfect step and 0 when they are unrelated.
+
+
+# %%
+def describe(network):
+    readings, near = network.readings, graph.nearest_neighbours(network, k=5)
+    nearest = readings.iloc[:, near[:, 0]].set_axis(readings.columns, axis="columns")
+    gap = readings - neighbour_median(network.values, near)
+    return {
+        "deviation of readings (°C)": readings.std().mean(),
+        "deviation of changes (°C)": readings.diff().std().mean(),
+        "deviation from neighbours (°C)": gap.std().mean(),
+        "correlation with nearest station": readings.corrwith(nearest).mean(),
+        "the same, of changes": readings.diff().corrwith(nearest.diff()).mean(),
+    }
+
+
+simulated = simulate(sensors=28, steps=4320, seed=0)
+pd.DataFrame({"Vlinder": describe(healthy), "simulated": describe(simulated)})
+
+# %%
+fig, axes = plt.subplots(1, 2, figsize=(8, 2.8), sharey=True)
+for ax, network, name in zip(axes, [healthy, simulated], ["Vlinder", "Simulated"], strict=True):
+    ax.plot(np.arange(864) / 288, network.values[700:1564], color=COLOURS["blue"], linewidth=0.3)
+    ax.set(xlabel="days", title=name)
+axes[0].set_ylabel("temperature (°C)")
+fig.suptitle("Alike in size, but only the real stations fan out at night and bunch up by day")
+show(fig, "Three days of real and of simulated temperatures, side by side.")
+
+# %% [markdown]
+# The deviations are close, because we set the simulator's scales with Vlinder in view. Yet its
+# stations change together more than real ones do, and the pictures differ: matching a variance is a
+# weak test. Treat a score on simulated data as optimistic. Each lesson says which kind it uses.
+#
+# ## A map of the course
+#
+# The course follows four research papers. We build each method, run it beside simple baselines,
+# and compare what the paper says with what we measure. They do not always agree.
+#
+# | Lesson | The question | The tool |
+# | --- | --- | --- |
+# | [01](01_cross_correlation.ipynb) | Do two sensors move together? | cross-correlation |
+# | [Primer](torch_primer.ipynb) | How is a neural network trained? | PyTorch |
+# | [02](02_prototypical_networks.ipynb) | Can five examples teach a fault's name? | prototypes |
+# | [03](03_rbf_correction.ipynb) | What should the sensor have read? | RBF networks |
+# | [04](04_dqn_cleaning.ipynb) | Can rewards teach an agent to clean? | deep Q-learning |
+# | [05](05_gcn_gru.ipynb) | Can one model use both space and time? | graph networks |
+# | [06](06_pca_key_indicators.ipynb) | Which of many measurements matter? | principal components |
+# | [07](07_apriori_rules.ipynb) | What goes with trouble? | association rules |
+# | [08](08_predicting_hazards.ipynb) | Can we warn in time? | prediction |
+# | [09](09_clean_your_own_data.ipynb) | What is wrong with *your* data? | all of it together |
+#
+# Lessons 01 to 03 belong to one paper and lessons 06 to 08 to another; 04 and 05 have one each.
+#
+# ## Summary
+#
+# - Plot all the readings before you do anything else.
+# - Neighbours supply an estimate, and the residual is what is left over. A fault shows in one
+#   sensor's residual; a wide event does not, and neither does a network-wide freeze.
+# - Learn on earlier days and test on later ones.
+# - Accuracy and point adjustment flatter. Use F1 per reading, recall by kind, and a baseline.
+#
+# ## Open task: a better detector
+#
+# This task has no published solution. Your student id sets the size of your own simulated network.
+# `history` holds healthy readings, `values` the days after them with 5% of the readings faulty,
+# and `neighbours` five column numbers for each sensor. Return a boolean array shaped like `values`.
+#
+# The check scores you on weather and faults that you have not seen, against this lesson's
+# detector. Matching its error (1 − F1) earns half marks, and halving it earns full marks. Start
+# from the kinds that it misses: what does each do to the *change* from one step to the next?
+
+# %%
+STUDENT = "your id"
+case = lesson.task.example(STUDENT)  # to practise on: case.inputs and case.truth
+
+
+def find_faults(history, values, neighbours):
+    """True for each reading in `values` that you believe is faulty."""
+    ...
+
+
+lesson.check(find_faults, STUDENT)
+
+# %% [markdown]
+# ## References
+#
+# - The VLINDER network, Ghent University. The readings are the demonstration data of
+#   MetObs-toolkit (MIT licence).
+# - K. Ni and others, "Sensor network data fault types", *ACM Transactions on Sensor Networks* 5(3),
+#   2009: a fuller catalogue of faults.
+# - S. Kim, K. Choi, H.-S. Choi, B. Lee and S. Yoon, "Towards a rigorous evaluation of time-series
+#   anomaly detection", *AAAI*, 2022: the case against point adjustment.
