@@ -1,0 +1,140 @@
+"""Apriori on packed bits, and the association rules that follow from its itemsets.
+
+Inside, the itemsets of one size are a sorted array, with a row of rising column numbers for each.
+"""
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+
+MEASURES = ["antecedent support", "consequent support", "support", "confidence", "lift"]
+MAX_RULES = 5_000_000
+CACHE_WORDS = 60_000  # counting is fastest on batches that fit in the processor's cache
+
+
+def apriori(
+    onehot: pd.DataFrame,
+    min_support: float = 0.1,
+    *,
+    max_len: int | None = None,
+    partitions: int = 1,
+    max_candidates: int = 500_000,
+) -> pd.DataFrame:
+    """Every itemset with at least `min_support`, as mlxtend gives it with `use_colnames=True`.
+
+    Args:
+        onehot: Transaction x item, holding only True and False, or 1 and 0.
+        min_support: The share of the transactions that must hold all the items of a set.
+        max_len: The most items in a set. There is no limit by default.
+        partitions: Split the transactions into this many parts, and count them in parallel: in
+            threads, or on the backend chosen with `joblib.parallel_config`.
+        max_candidates: Refuse a search that needs more candidates than this.
+    """
+    onehot = pd.DataFrame(onehot)
+    _check_settings(min_support, max_len, partitions)
+    parts = np.array_split(pack(_booleans(onehot)), partitions, axis=1)
+    names = onehot.columns.to_numpy(object)
+    candidates = np.arange(len(names) if len(onehot) else 0)[:, None]
+    supports: list[float] = []
+    itemsets: list[frozenset] = []
+    with Parallel(n_jobs=1 if partitions == 1 else -1, prefer="threads") as parallel:
+        while len(candidates):
+            counts = parallel(delayed(count)(part, candidates) for part in parts)
+            support = np.sum(counts, axis=0) / len(onehot)
+            frequent = candidates[support >= min_support]
+            supports += support[support >= min_support].tolist()
+            itemsets += map(frozenset, names[frequent].tolist())
+            if frequent.shape[1] == max_len:
+                break
+            max_candidates -= len(candidates)
+            candidates = prune(join(frequent, max_candidates), frequent)
+    table = {"support": np.array(supports), "itemsets": np.array(itemsets, "object")}
+    return pd.DataFrame(table, copy=False)
+
+
+def join(frequent: np.ndarray, limit: int) -> np.ndarray:
+    """Unite each two itemsets that differ only in their last item, unless that passes `limit`."""
+    rows, size = np.arange(len(frequent)), frequent.shape[1]
+    family = np.cumsum((frequent[:, :-1] != frequent[rows - 1, :-1]).any(axis=1))
+    family_end = np.searchsorted(family, family, side="right")
+    partners = family_end - rows - 1  # the later rows of the same family
+    if partners.sum() > limit:
+        raise ValueError(
+            f"{partners.sum():,} candidates of {size + 1} items would pass max_candidates; raise "
+            f"min_support, set max_len={size}, or drop the items that are nearly always true"
+        )
+    first = np.repeat(rows, partners)
+    second = np.arange(len(first)) + (family_end - np.cumsum(partners))[first]
+    return np.column_stack([frequent[first], frequent[second, -1]])
+
+
+def prune(candidates: np.ndarray, frequent: np.ndarray) -> np.ndarray:
+    """Drop each candidate that has an infrequent subset: it cannot be frequent itself."""
+    # Leaving out either of the last two items gives back a frequent set that `join` united.
+    for position in range(candidates.shape[1] - 2):
+        subsets = np.delete(candidates, position, axis=1)
+        candidates = candidates[_among(subsets, frequent)]
+    return candidates
+
+
+def pack(onehot: np.ndarray) -> np.ndarray:
+    """From transaction x item to item x word, where a word holds 64 transactions as its bits."""
+    octets = np.packbits(np.ascontiguousarray(onehot.T), axis=1)
+    padding = np.zeros((len(octets), -octets.shape[1] % 8), np.uint8)
+    return np.hstack([octets, padding]).view(np.uint64)
+
+
+def count(bits: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    """How many transactions hold each candidate: AND its items' bits, and count the ones."""
+    counts = np.empty(len(candidates), int)
+    batch = 1 + CACHE_WORDS // (1 + bits.shape[1])
+    for start in range(0, len(candidates), batch):
+        first_items, *later_items = candidates[start : start + batch].T
+        holders = bits.take(first_items, axis=0)
+        for items in later_items:
+            holders &= bits.take(items, axis=0)
+        counts[start : start + batch] = np.bitwise_count(holders).sum(axis=1, dtype=np.uint32)
+    return counts
+
+
+def strong_rules(itemsets: pd.DataFrame, min_confidence: float = 0.85) -> pd.DataFrame:
+    """mlxtend's association rules with at least `min_confidence`. There may be none."""
+    from mlxtend.frequent_patterns import association_rules
+
+    if not 0 <= min_confidence <= 1:
+        raise ValueError(f"min_confidence must be from 0 to 1, not {min_confidence}")
+    if sum(2 ** len(itemset) - 2 for itemset in itemsets["itemsets"]) > MAX_RULES:
+        raise ValueError(f"that makes over {MAX_RULES:,} rules; raise min_support or set max_len")
+    if itemsets.empty:  # mlxtend raises on an empty table
+        rules = pd.DataFrame(columns=["antecedents", "consequents", *MEASURES])
+    else:
+        rules = association_rules(itemsets, min_threshold=min_confidence, return_metrics=MEASURES)
+    return rules.astype(dict.fromkeys(MEASURES, float))
+
+
+def _among(itemsets: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Which itemsets are known. A rare clash of hashes only lets a hopeless set be counted."""
+    weights = 1_000_003 ** np.arange(known.shape[1])  # these wrap round, as a hash may
+    hashes, wanted = np.sort(known @ weights), itemsets @ weights
+    return hashes.take(np.searchsorted(hashes, wanted), mode="clip") == wanted
+
+
+def _check_settings(min_support: float, max_len: int | None, partitions: int) -> None:
+    if not 0 < min_support <= 1:
+        raise ValueError(f"min_support must be above 0 and at most 1, not {min_support}")
+    if max_len is not None and max_len < 1:
+        raise ValueError(f"max_len must be at least 1, not {max_len}")
+    if partitions < 1:
+        raise ValueError(f"partitions must be at least 1, not {partitions}")
+
+
+def _booleans(onehot: pd.DataFrame) -> np.ndarray:
+    if not onehot.columns.is_unique:
+        raise ValueError("two items have the same name; give each column its own")
+    values = onehot.to_numpy()
+    if values.dtype != bool:
+        if gaps := list(onehot.columns[onehot.isna().any()]):
+            raise ValueError(f"these items have missing values; fill or drop them: {gaps}")
+        if others := list(onehot.columns[((values != 0) & (values != 1)).any(axis=0)]):
+            raise ValueError(f"items must be True or False; encode with pd.get_dummies: {others}")
+    return values.astype(bool, copy=False)
