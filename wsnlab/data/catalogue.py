@@ -3,10 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+from wsnlab.data.public import intel_lab, sea_level_pressure, us_temperature
 from wsnlab.data.vlinder import vlinder
 from wsnlab.network import Network
 
-NETWORKS: dict[str, Callable[..., Network]] = {"vlinder": vlinder}
+NETWORKS: dict[str, Callable[..., Network]] = {
+    "vlinder": vlinder,
+    "us_temperature": us_temperature,
+    "sea_level_pressure": sea_level_pressure,
+    "intel_lab": intel_lab,
+}
 
 
 def load(name: str, **options: Any) -> Network:
