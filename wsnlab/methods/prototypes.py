@@ -1,0 +1,100 @@
+"""Prototypical networks (Snell, Swersky and Zemel, 2017): name a thing by the nearest class mean.
+
+Examples come as one tensor, class x example x whatever the encoder reads.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from wsnlab.progress import track
+
+
+def prototypes(support: Tensor) -> Tensor:
+    """Each class's mean embedding: from class x shot x dimension to class x dimension."""
+    if support.ndim != 3 or support.shape[1] == 0:
+        raise ValueError(f"expected class x shot x dimension, not {tuple(support.shape)}")
+    return support.mean(dim=1)
+
+
+def log_probabilities(queries: Tensor, centres: Tensor) -> Tensor:
+    """Softmax over negative distances to the prototypes: from ... x dimension to ... x class."""
+    distances = torch.linalg.vector_norm(queries[..., None, :] - centres, dim=-1)
+    return torch.log_softmax(-distances, dim=-1)
+
+
+def episode_loss(embedded: Tensor, shots: int) -> Tensor:
+    """The first `shots` examples of each class are its support; the rest are queries to name."""
+    support, queries = embedded[:, :shots], embedded[:, shots:]
+    scores = log_probabilities(queries, prototypes(support))  # true class x query x named class
+    return -scores.diagonal(dim1=0, dim2=2).mean()
+
+
+def draw_episode(examples: Tensor, size: int, rng: np.random.Generator) -> Tensor:
+    """`size` different examples of each class, at random."""
+    classes, available = examples.shape[:2]
+    if not 1 <= size <= available:
+        raise ValueError(f"cannot draw {size} examples from the {available} of each class")
+    chosen = np.array([rng.choice(available, size, replace=False) for _ in range(classes)])
+    return examples[torch.arange(classes)[:, None], torch.from_numpy(chosen)]
+
+
+def train(
+    encoder: nn.Module,
+    examples: Tensor,
+    episodes: int = 400,
+    shots: int = 3,
+    queries: int = 7,
+    learning_rate: float = 0.01,
+    seed: int = 0,
+) -> list[float]:
+    """Teach `encoder` to put each class near its own prototype. Returns each episode's loss."""
+    _check(examples, shots, queries)
+    rng = np.random.default_rng(seed)
+    optimiser = torch.optim.Adam(encoder.parameters(), learning_rate, fused=True)
+    encoder.train()
+    losses = []
+    for number in track(range(episodes), "episodes"):
+        optimiser.param_groups[0]["lr"] = learning_rate * (1 - number / episodes)
+        episode = draw_episode(examples, shots + queries, rng)
+        embedded = encoder(episode.flatten(0, 1))  # support and queries in one pass
+        loss = episode_loss(embedded.unflatten(0, episode.shape[:2]), shots)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        losses.append(loss.item())
+    encoder.eval()
+    return losses
+
+
+@torch.no_grad()
+def embed(encoder: nn.Module, examples: Tensor) -> Tensor:
+    """The embeddings of class x example inputs, each independent of the others in its batch."""
+    encoder.eval()
+    batches = examples.flatten(0, 1).split(256)
+    return torch.cat([encoder(batch) for batch in batches]).unflatten(0, examples.shape[:2])
+
+
+def confusion(embedded: Tensor, shots: int, episodes: int = 200, seed: int = 0) -> np.ndarray:
+    """How often each class (row) is given each name (column), from `shots` examples of each.
+
+    Each episode draws a new support; all the other examples are its queries.
+    """
+    _check(embedded, shots, queries=embedded.shape[1] - shots)
+    rng = np.random.default_rng(seed)
+    classes, available = embedded.shape[:2]
+    shares = torch.zeros(classes, classes)
+    for _ in range(episodes):
+        shuffled = draw_episode(embedded, available, rng)
+        named = torch.cdist(shuffled[:, shots:], prototypes(shuffled[:, :shots])).argmin(dim=-1)
+        shares += nn.functional.one_hot(named, classes).float().mean(dim=1)
+    return shares.double().numpy() / episodes
+
+
+def _check(examples: Tensor, shots: int, queries: int) -> None:
+    if examples.ndim < 3 or len(examples) < 2:
+        raise ValueError(f"expected examples of two or more classes, not {tuple(examples.shape)}")
+    if shots < 1 or queries < 1:
+        raise ValueError("an episode needs at least one shot and one query of each class")
+    if not examples.isfinite().all():
+        raise ValueError("the examples hold missing or infinite values")
