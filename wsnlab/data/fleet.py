@@ -82,7 +82,7 @@ def _factors(vehicle: np.ndarray, steps: int, rng: np.random.Generator) -> dict[
 
     def spells(share: float, minutes: float) -> np.ndarray:
         """True for `share` of the time, and drawn afresh every `minutes` on average."""
-        spell = np.cumsum(rng.random((steps, trips)) < STEP / 60 / minutes, axis=0)
+        spell = (rng.random((steps, trips)) < STEP / 60 / minutes).astype(int).cumsum(axis=0)
         return np.take_along_axis(rng.random((spell.max() + 1, trips)) < share, spell, axis=0)
 
     def by_driver(share: float) -> np.ndarray:

@@ -1,0 +1,87 @@
+"""Two ways from the conditions now to the probability of each hazard later.
+
+Both take `inputs`, examples x inputs, and learn from `happened`, examples x hazards.
+"""
+
+from copy import deepcopy
+
+import numpy as np
+import torch
+from torch import nn
+
+from wsnlab.methods.seeding import seeded
+from wsnlab.methods.som import SelfOrganisingMap
+
+HIDDEN, BATCH, LEARNING_RATE = 32, 256, 0.01
+UPDATES_A_ROUND, MAX_ROUNDS, PATIENCE = 20, 50, 4
+
+
+class NetworkPredictor:
+    """A neural network with one hidden layer, and a sigmoid output for each hazard."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+
+    def fit(
+        self, inputs: np.ndarray, happened: np.ndarray, watched: np.ndarray
+    ) -> "NetworkPredictor":
+        """Train until the loss stops falling on the `watched` examples, which are set aside."""
+        _check(inputs, happened)
+        if watched.shape != inputs.shape[:1] or watched.all() or not watched.any():
+            raise ValueError("watched must mark some of the examples, but not all")
+        x, y = torch.tensor(inputs).float(), torch.tensor(happened).float()
+        aside = torch.tensor(watched)
+        x_watched, y_watched, x, y = x[aside], y[aside], x[~aside], y[~aside]
+        loss = nn.BCEWithLogitsLoss()  # the sigmoid and the cross-entropy in one
+        with seeded(self.seed):
+            net = nn.Sequential(
+                nn.Linear(x.shape[1], HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, y.shape[1])
+            )
+            optimiser = torch.optim.Adam(net.parameters(), LEARNING_RATE, fused=True)
+            history: list[float] = []
+            for _ in range(MAX_ROUNDS):
+                for batch in torch.randint(len(x), (UPDATES_A_ROUND, BATCH)):
+                    optimiser.zero_grad()
+                    loss(net(x[batch]), y[batch]).backward()
+                    optimiser.step()
+                history.append(loss(net(x_watched), y_watched).item())
+                if history[-1] == min(history):
+                    self.net = deepcopy(net)
+                elif min(history) not in history[-PATIENCE:]:
+                    break
+        return self
+
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """The probabilities, examples x hazards."""
+        _check(inputs)
+        with torch.no_grad():
+            return self.net(torch.tensor(inputs).float()).sigmoid().numpy()
+
+
+class MapPredictor:
+    """A self-organising map whose nodes remember how often each hazard followed them."""
+
+    def __init__(self, side: int = 8, seed: int = 0) -> None:
+        self.map = SelfOrganisingMap(side, seed=seed)
+
+    def fit(self, inputs: np.ndarray, happened: np.ndarray) -> "MapPredictor":
+        """The map sees only the inputs. A node that wins nothing gets the overall rates."""
+        _check(inputs, happened)
+        winners = self.map.fit(inputs).predict(inputs)
+        nodes = len(self.map.nodes)
+        counts = np.array([np.bincount(winners, hazard, nodes) for hazard in happened.T]).T
+        wins = np.bincount(winners, minlength=nodes)[:, None]
+        self.rates = (counts + happened.mean(axis=0)) / (wins + 1)
+        return self
+
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """The probabilities, examples x hazards."""
+        return self.rates[self.map.predict(inputs)]
+
+
+def _check(*tables: np.ndarray) -> None:
+    if any(table.ndim != 2 or len(table) != len(tables[0]) or not table.size for table in tables):
+        shapes = " and ".join(str(table.shape) for table in tables)
+        raise ValueError(f"expected tables with a row an example, not {shapes}")
+    if not all(np.isfinite(table).all() for table in tables):
+        raise ValueError("fill in the missing values first")

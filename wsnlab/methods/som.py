@@ -1,0 +1,85 @@
+"""Kohonen's self-organising map: a square grid of nodes that spreads itself over the data."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+FINAL_ROWS_A_NODE = 20
+FINAL_WIDTH = 0.5  # in grid steps
+CHUNK = 256  # rows compared with the nodes at a time, so that the distances stay in the cache
+
+
+def nearest(nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The index of each row's nearest node, by Euclidean distance."""
+    # |x - w|² = |x|² - 2 x·w + |w|², and |x|² is the same for every node.
+    weights = np.vstack([-2 * nodes.T, (nodes**2).sum(axis=1)])
+    rows = np.column_stack([rows, np.ones(len(rows))])
+    starts = range(0, len(rows), CHUNK)
+    return np.concatenate([(rows[i : i + CHUNK] @ weights).argmin(axis=1) for i in starts])
+
+
+def batch_update(nodes: np.ndarray, rows: np.ndarray, width: float) -> np.ndarray:
+    """Move each node to a mean of the rows, in which those won close by on the grid count most."""
+    side = math.isqrt(len(nodes))
+    winners = nearest(nodes, rows)
+    # For each node: how many rows it won, then their sum in each input.
+    totals = np.array([np.bincount(winners, column, len(nodes)) for column in [None, *rows.T]])
+    steps = np.arange(side)
+    pull = np.exp(-((steps - steps[:, None]) ** 2) / (2 * width**2)) + 1e-12  # never quite 0
+    # A Gaussian blur of the grid is one blur down its columns and one along its rows.
+    blurred = (pull @ totals.reshape(-1, side, side) @ pull).reshape(totals.shape)
+    return (blurred[1:] / blurred[0]).T
+
+
+class SelfOrganisingMap:
+    """A `side` x `side` map. Standardise its inputs first: it compares them by distance.
+
+    Attributes:
+        nodes: After `fit`, a row a node; node `i * side + j` is at place (i, j) of the grid.
+    """
+
+    def __init__(self, side: int = 8, rounds: int = 12, seed: int = 0) -> None:
+        if side < 1 or rounds < 1:
+            raise ValueError("a map needs a side of at least 1, and at least 1 round")
+        self.side, self.rounds, self.seed = side, rounds, seed
+
+    def learn(self, rows: ArrayLike) -> Iterator[np.ndarray]:
+        """The nodes at the start and after each round, as the neighbourhood narrows."""
+        rows = _checked(rows)
+        rng = np.random.default_rng(self.seed)
+        nodes = rows[rng.integers(len(rows), size=self.side**2)]
+        yield nodes
+        for left in np.arange(self.rounds)[::-1] / self.rounds:
+            # Unfolding the grid takes few rows; placing each node well, at the end, takes more.
+            size = int(len(nodes) * FINAL_ROWS_A_NODE ** ((1 - left) ** 3))
+            width = FINAL_WIDTH * self.side**left
+            nodes = batch_update(nodes, rows[rng.integers(len(rows), size=size)], width)
+            yield nodes
+
+    def fit(self, rows: ArrayLike) -> "SelfOrganisingMap":
+        """Learn the nodes from `rows`, which is examples x inputs."""
+        *_, self.nodes = self.learn(rows)
+        return self
+
+    def predict(self, rows: ArrayLike) -> np.ndarray:
+        """Quantise: the index of each row's nearest node."""
+        rows = _checked(rows)
+        if rows.shape[1] != self.nodes.shape[1]:
+            raise ValueError(f"the map has {self.nodes.shape[1]} inputs, not {rows.shape[1]}")
+        return nearest(self.nodes, rows)
+
+
+def quantisation_error(nodes: np.ndarray, rows: np.ndarray) -> float:
+    """The mean distance from a row to its nearest node."""
+    return float(np.linalg.norm(rows - nodes[nearest(nodes, rows)], axis=1).mean())
+
+
+def _checked(rows: ArrayLike) -> np.ndarray:
+    rows = np.asarray(rows, float)
+    if rows.ndim != 2 or rows.size == 0:
+        raise ValueError(f"expected a table of examples x inputs, not the shape {rows.shape}")
+    if not np.isfinite(rows).all():
+        raise ValueError("the map cannot place a row with a missing or infinite value")
+    return rows
