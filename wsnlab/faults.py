@@ -98,7 +98,13 @@ def inject_random(
     while wanted > 0:
         kind = kinds[len(faults) % len(kinds)]
         length = 1 if kind == "spike" else int(rng.integers(*lengths, endpoint=True))
-        start, sensor = _free_place(free, length, rng)
+        place = _free_place(free, length, rng)
+        if place is None and length > lengths[0]:  # a crowded network may fit a short fault
+            length = lengths[0]
+            place = _free_place(free, length, rng)
+        if place is None:
+            raise ValueError(f"no room for another fault of {length} steps; lower the share")
+        start, sensor = place
         size = float(rng.uniform(*sizes) * rng.choice([-1, 1]))
         faults.append(Fault(sensor, start, start + length, kind, size))
         free[start : start + length, sensor] = False
@@ -106,12 +112,12 @@ def inject_random(
     return inject(network, faults, seed)
 
 
-def _free_place(free: np.ndarray, length: int, rng: np.random.Generator) -> tuple[int, int]:
+def _free_place(free: np.ndarray, length: int, rng: np.random.Generator) -> tuple[int, int] | None:
     for _ in range(10_000):
         start, sensor = (int(rng.integers(size)) for size in free.shape)
         if free[start : start + length, sensor].sum() == length:
             return start, sensor
-    raise ValueError(f"no room for another fault of {length} steps; lower the share or the lengths")
+    return None
 
 
 def add_event(

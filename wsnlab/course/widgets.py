@@ -52,9 +52,8 @@ class Explorer:
         self._call_draw()
         self.figure.draw_without_rendering()  # lay out once, so that nothing jumps later
         self.figure.set_layout_engine("none")
-        width, _ = self.canvas.get_width_height()
-        layout = {"width": f"{width}px", "max_width": "100%"}
-        self.image = ipywidgets.Image(value=self._render(), layout=layout, tooltip=alt)
+        width, height = self.canvas.get_width_height()
+        self.image = ipywidgets.Image(value=self._render(), width=width, height=height)
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
         self.box = ipywidgets.VBox([row, self.image])
         for control in controls.values():
@@ -110,6 +109,6 @@ def _control(name: str, choices: Any, default: Any) -> Any:
     if isinstance(control, ipywidgets.FloatSlider):
         decimals = np.format_float_positional(control.step).partition(".")[2]
         control.readout_format = f".{len(decimals)}f"
-    control.description = name.replace("_", " ")
+    control.description = control.tooltip = name.replace("_", " ")
     control.style.description_width = "initial"
     return control

@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN = .venv/bin
+ONE_THREAD = OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+INSTALL = -m pip install --disable-pip-version-check -c constraints.txt
+
+.PHONY: lab test lint notebooks results bench site
+
+lab: .venv/.course
+	$(BIN)/wsnlab lab notebooks $(ARGS)
+
+test: .venv/.tools
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/.course
+	$(ONE_THREAD) $(BIN)/python tools/execute.py $(ONLY)
+
+results: .venv/.course
+	$(ONE_THREAD) $(BIN)/python -m wsnlab.results $(ONLY)
+
+bench: .venv-bench/.peers
+	$(ONE_THREAD) .venv-bench/bin/python benchmarks/report.py $(ONLY)
+
+site: .venv/.tools
+	rm -rf build/site site
+	mkdir -p build/site/notebooks
+	cp -R docs CONTRIBUTING.md build/site
+	cp notebooks/*.ipynb build/site/notebooks
+	cat README.md docs/site/contents.txt > build/site/index.md
+	$(BIN)/sphinx-build -q --fail-on-warning -c docs/site -d build/site/.doctrees build/site site
+
+.venv/bin/python .venv-bench/bin/python:
+	@$(PYTHON) -c 'import sys; sys.exit("wsnlab needs Python 3.11 or later: make PYTHON=python3.12 ..." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv $(@:/bin/python=)
+
+.venv/.course: pyproject.toml constraints.txt | .venv/bin/python
+	$(BIN)/python $(INSTALL) -e .
+	touch $@
+
+.venv/.tools: pyproject.toml constraints.txt | .venv/bin/python
+	$(BIN)/python $(INSTALL) -e '.[dask,site,test]'
+	touch $@ .venv/.course
+
+# easyfsl asks for torchvision, which its episode code does not use.
+.venv-bench/.peers: pyproject.toml constraints.txt benchmarks/peers.txt | .venv-bench/bin/python
+	.venv-bench/bin/python $(INSTALL) -e . -r benchmarks/peers.txt
+	.venv-bench/bin/python $(INSTALL) --no-deps easyfsl==1.5.0
+	touch $@

@@ -1,0 +1,29 @@
+name: wsnlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - gymnasium>=1.0
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - jupytext>=1.16
+  - matplotlib-base>=3.10
+  - mlxtend>=0.23.4
+  - nbclient>=0.10
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=3.0
+  - pillow>=11.0
+  - pooch>=1.8
+  - pytorch-cpu>=2.6
+  - rdata>=1.0
+  - requests>=2.32
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - seaborn>=0.13
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wsnlab import Network
+from wsnlab.data.simulator import simulate
+from wsnlab.faults import KINDS, Fault, add_event, distort, inject, inject_random, runs
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("offset", [11, 22, 33]),
+        ("gain", [8.8, 20.9, 33]),
+        ("drift", [9, 21, 33]),
+        ("stuck", [8, 8, 8]),
+        ("dropout", [np.nan] * 3),
+    ],
+)
+def test_kinds_by_hand(kind, expected):
+    size = 1.9 if kind == "gain" else 3
+    reported = distort(np.array([8.0, 19, 30]), kind, size, np.random.default_rng(0))
+    np.testing.assert_allclose(reported, expected)
+
+
+def test_noise_has_a_third_of_the_size_as_its_deviation():
+    noise = distort(np.zeros(10_000), "noise", -6, np.random.default_rng(0))
+    assert noise.std() == pytest.approx(2, rel=0.05)
+
+
+@given(st.integers(0, 1000), st.sampled_from([0.02, 0.1, 0.6]))
+def test_only_the_labelled_readings_change(seed, share):
+    values = simulate(6, 600).values
+    values[100:150] = np.nan
+    network = Network(pd.DataFrame(values))
+    planted = inject_random(network, share, KINDS, seed=seed)
+    np.testing.assert_array_equal(network.values, values)
+    np.testing.assert_array_equal(planted.network.values[~planted.truth], values[~planted.truth])
+    assert not planted.truth[100:150].any()
+    assert planted.truth.sum() == sum(fault.stop - fault.start for fault in planted.faults)
+    assert 0 <= planted.truth.sum() - round(share * 6 * 550) <= 60
+
+
+@pytest.mark.parametrize(
+    ("faults", "message"),
+    [
+        ([Fault(0, 5, 25, "offset", 1)], "outside"),
+        ([Fault(3, 5, 9, "offset", 1)], "outside"),
+        ([Fault(0, 5, 9, "spike", 1)], "one step"),
+        ([Fault(0, 5, 9, "rust", 1)], "unknown fault kind"),
+        ([Fault(0, 5, 9, "stuck"), Fault(0, 8, 12, "stuck")], "another fault"),
+    ],
+)
+def test_impossible_faults(faults, message):
+    with pytest.raises(ValueError, match=message):
+        inject(simulate(3, 20), faults)
+
+
+def test_no_room_for_faults():
+    with pytest.raises(ValueError, match="no room"):
+        inject_random(simulate(3, 8), share=0.5)
+
+
+def test_an_event_fades_with_distance():
+    positions = pd.DataFrame({"x": [0, 10, 1000], "y": 0})
+    calm = Network(pd.DataFrame(np.zeros((20, 3))), positions)
+    values = add_event(calm, 0, 5, 10, size=-4, radius=10).values
+    np.testing.assert_allclose(values[7], [-4, -4 * np.exp(-0.5), 0])
+    assert runs(values[:, 0] != 0).tolist() == [[5, 10]]

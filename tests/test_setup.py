@@ -1,0 +1,65 @@
+"""The ways to install the course agree with each other, and work outside the checkout."""
+
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+from wsnlab.commands.lab import copy_lessons, lessons
+
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+CONDA_NAMES = {"torch": "pytorch-cpu", "matplotlib": "matplotlib-base"}
+
+
+@pytest.mark.parametrize("file", ["environment.yml", "binder/environment.yml"])
+def test_conda_lists_match_pyproject(file):
+    listed = yaml.safe_load((ROOT / file).read_text("utf-8"))["dependencies"]
+    packages = {item for item in listed if isinstance(item, str)} - {"pip"}
+    [python] = [item for item in packages if re.match(r"python[=>]", item)]
+    bounds = [requirement.split(">=") for requirement in PROJECT["dependencies"]]
+    assert packages - {python} == {f"{CONDA_NAMES.get(name, name)}>={low}" for name, low in bounds}
+    assert python.startswith("python=3.") == file.startswith("binder")
+
+
+def test_every_dependency_has_a_tested_version():
+    pinned = re.findall(r"^([\w-]+)==", (ROOT / "constraints.txt").read_text("utf-8"), re.MULTILINE)
+    extras = [item for extra in PROJECT["optional-dependencies"].values() for item in extra]
+    wanted = {re.match(r"[\w-]+", item)[0] for item in PROJECT["dependencies"] + extras}
+    assert wanted <= {name.lower().replace("_", "-") for name in pinned}
+
+
+def test_copying_the_lessons_keeps_existing_work(tmp_path):
+    mine = tmp_path / lessons()[0].name
+    mine.write_text("my work")
+    copy_lessons(tmp_path)
+    assert mine.read_text() == "my work"
+    assert sorted(path.name for path in tmp_path.iterdir()) == [path.name for path in lessons()]
+
+
+def test_a_built_wheel_holds_the_lessons_and_their_data(tmp_path):
+    def python(*arguments, **options):
+        subprocess.run([sys.executable, *arguments], check=True, cwd=tmp_path, **options)
+
+    python("-m", "build", "--no-isolation", "--outdir", "dist", str(ROOT))
+    [wheel] = (tmp_path / "dist").glob("*.whl")
+    python("-m", "pip", "install", "--no-index", "--no-deps", "--target", "installed", str(wheel))
+    code = """
+from pathlib import Path
+import wsnlab
+from wsnlab.cli import main
+from wsnlab.commands.lab import copy_lessons
+assert "installed" in Path(wsnlab.__file__).parts
+copy_lessons(Path("course"))
+wsnlab.results.spread("few_shot")
+wsnlab.load("vlinder").readings.iloc[:400, :8].to_csv("export.csv")
+main(["clean", "export.csv", "--out", "cleaned"])
+"""
+    python("-c", code, env=os.environ | {"PYTHONPATH": str(tmp_path / "installed")})
+    assert len(list((tmp_path / "course").glob("*.ipynb"))) == 11
+    assert (tmp_path / "cleaned" / "report.html").exists()
