@@ -1,0 +1,1 @@
+"""`wsnlab grade`: run students' notebooks, then judge their functions from outside."""

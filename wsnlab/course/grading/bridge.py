@@ -1,0 +1,36 @@
+"""Call a function across the border of a student's kernel, through two files.
+
+Arguments go in as a pickle. Answers come back as JSON, because unpickling can run code.
+"""
+
+import json
+import pickle
+from pathlib import Path
+from typing import Any
+
+from wsnlab.course.answers import plain
+
+QUESTION, ANSWER = "question.pickle", "answer.json"
+MAX_ANSWER_BYTES = 100_000_000
+
+
+def ask(folder: Path, name: str, inputs: tuple) -> str:
+    """In the grader: leave the question, and return the code that makes the kernel answer it."""
+    (folder / ANSWER).unlink(missing_ok=True)
+    (folder / QUESTION).write_bytes(pickle.dumps((name, inputs)))
+    return f"import {__name__} as _bridge; _bridge.answer({str(folder)!r}, globals())"
+
+
+def answer(folder: str, namespace: dict[str, Any]) -> None:
+    """In the kernel: call the student's function and leave what it returns."""
+    name, inputs = pickle.loads(Path(folder, QUESTION).read_bytes())
+    if name not in namespace:
+        raise NameError(f"the notebook does not define {name}, or its cell has an error")
+    Path(folder, ANSWER).write_text(json.dumps(plain(namespace[name](*inputs))))
+
+
+def collect(folder: Path) -> Any:
+    """In the grader: the answer."""
+    if (folder / ANSWER).stat().st_size > MAX_ANSWER_BYTES:
+        raise ValueError(f"the answer is larger than {MAX_ANSWER_BYTES // 10**6} MB")
+    return json.loads((folder / ANSWER).read_text())
