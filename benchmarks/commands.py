@@ -1,0 +1,54 @@
+"""Time what users call, each in a fresh process: `python benchmarks/commands.py`."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from wsnlab.data.simulator import simulate
+
+COMMAND = "from wsnlab.cli import main; main({})"
+# Sensors, steps, and the seconds allowed for cleaning: Vlinder's size, ten times it, and very large.
+SIZES = [(28, 4320, 10), (28, 43_200, 100), (200, 50_000, 120)]
+MAX_MEGABYTES = 2048
+PEAK = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
+
+
+def measure(work: str, code: str, seconds: float | None = None) -> dict[str, Any]:
+    """CPU time and peak memory of a Python process that runs `code`, start-up included."""
+    before = os.times()
+    command = [sys.executable, "-c", f"{PEAK}\n{code}"]
+    status = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    spent = sum(os.times()[2:4]) - sum(before[2:4])
+    megabytes = int(status.rpartition("VmHWM:")[2].split()[0]) / 1024
+    met = (seconds is None or spent <= seconds) and megabytes <= MAX_MEGABYTES
+    return {
+        "work": work,
+        "time (s)": f"{spent:.2f}",
+        "peak (MB)": f"{megabytes:.0f}",
+        "target": "2 GB" if seconds is None else f"{seconds} s, 2 GB",
+        "met": "yes" if met else "no",
+    }
+
+
+def rows() -> Iterator[dict[str, Any]]:
+    yield measure("`import wsnlab`", "import wsnlab")
+    yield measure("`wsnlab --help`", COMMAND.format(["--help"]))
+    for sensors, steps, seconds in SIZES:
+        size = f"{sensors} x {steps:,}"
+        with TemporaryDirectory() as folder:
+            file = str(Path(folder, "export.csv"))
+            simulate(sensors, steps, seed=7).readings.to_csv(file)
+            read = f"import wsnlab; network = wsnlab.read({file!r})"
+            yield measure(f"`read`, {size}", read)
+            yield measure(f"`read` and `clean`, {size}", f"{read}; wsnlab.clean(network)", seconds)
+            command = COMMAND.format(["clean", file, "--out", str(Path(folder, "out"))])
+            yield measure(f"`wsnlab clean`, {size}", command, seconds)
+
+
+if __name__ == "__main__":
+    for row in rows():
+        print(*row.values(), sep=" | ", flush=True)
