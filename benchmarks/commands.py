@@ -11,7 +11,7 @@ from typing import Any
 from wsnlab.data.simulator import simulate
 
 COMMAND = "from wsnlab.cli import main; main({})"
-# Sensors, steps, and the seconds allowed for cleaning: Vlinder's size, ten times it, and very large.
+# Sensors, steps, and the seconds allowed for cleaning: Vlinder's size, ten times it, and huge.
 SIZES = [(28, 4320, 10), (28, 43_200, 100), (200, 50_000, 120)]
 MAX_MEGABYTES = 2048
 PEAK = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
