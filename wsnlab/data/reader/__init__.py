@@ -56,7 +56,7 @@ def read(
         zone: The zone of times that state none, such as "Europe/Brussels" or "+01:00".
         step: The grid's step, such as "10min". Default: the usual gap between readings.
         missing: What stands for a missing reading. Numbers replace the codes found by default.
-        separator: The character between fields.
+        separator: The character between fields, or "tab".
         decimal: The decimal mark, "." or ",".
         sheet: The workbook's sheet.
         encoding: The text's encoding, such as "cp1252".
@@ -72,7 +72,7 @@ def read(
         names=_as_list(names),
         date_order=date_order,
         missing=None if missing is None else [code for code in _as_list(missing) if code],
-        separator=separator,
+        separator="\t" if separator in ("tab", "\\t") else separator,
         decimal=decimal,
         sheet=sheet,
         encoding=encoding,

@@ -1,0 +1,153 @@
+"""`wsnlab clean`: what it writes, and what it refuses to touch."""
+
+import inspect
+from html.parser import HTMLParser
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wsnlab
+from wsnlab.cleaning import export
+from wsnlab.cleaning.pictures import FLAG_COLOURS, flag_image
+from wsnlab.cleaning.result import FAULTY, GOOD, MISSING
+from wsnlab.cli import main
+from wsnlab.commands.clean import OUTPUTS, READER_OPTIONS
+from wsnlab.course.upload import EXAMPLES, Upload
+from wsnlab.data.simulator import simulate
+
+NAMES = ["=1+1", "<script>alert(1)</script>", 'a, "b"', "温度 $x^$", "007", "plain"]
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    readings = simulate(len(NAMES), 600, seed=100).readings.set_axis(NAMES, axis=1)
+    readings.iloc[300:340, :4] += np.eye(4).repeat(10, axis=0) * 25
+    readings.iloc[100:105, 4] = np.nan
+    path = tmp_path_factory.mktemp("in") / "<i>roof.csv"
+    readings.to_csv(path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def result(source):
+    return wsnlab.clean(wsnlab.read(source))
+
+
+@pytest.fixture
+def run(source, result, tmp_path, monkeypatch):
+    monkeypatch.setattr(wsnlab, "clean", lambda network, seed: result, raising=False)
+    return lambda *more: main(["clean", str(source), "--out", str(tmp_path), *more])
+
+
+@pytest.fixture(scope="module")
+def out(source, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("out") / "new" / "folder"
+    main(["clean", str(source), "--out", str(folder)])
+    return folder
+
+
+def test_readings_csv_holds_the_whole_result(out, result):
+    assert sorted(path.name for path in out.iterdir()) == sorted(OUTPUTS)
+    table = pd.read_csv(out / "readings.csv", parse_dates=["time"])
+    assert ",".join(table) == "time,sensor,raw,flag,kind,corrected,lower,upper"
+    assert list(table["sensor"].unique()) == ["'=1+1", *NAMES[1:]]
+    assert list(table["time"]) == list(result.raw.index) * len(NAMES)
+    np.testing.assert_allclose(table["raw"], result.raw.unstack(), rtol=1e-15)
+    np.testing.assert_array_equal(table["flag"], result.flags.unstack())
+    assert list(table["kind"].fillna("")) == list(result.kinds.astype(str).unstack())
+    for name in ("corrected", "lower", "upper"):
+        np.testing.assert_allclose(table[name], getattr(result, name).unstack(), rtol=1e-6)
+    kept = table[table["flag"] < FAULTY]
+    assert kept["corrected"].equals(kept["raw"])
+
+
+def test_faults_csv_joins_onto_readings_csv(out, result):
+    faults, readings = (
+        pd.read_csv(out / name, dtype=str) for name in ("faults.csv", "readings.csv")
+    )
+    joined = faults.merge(readings, left_on=["sensor", "start"], right_on=["sensor", "time"])
+    assert list(faults) == list(result.faults)
+    assert len(joined) == len(result.faults) >= 4
+    assert "'=1+1" in set(faults["sensor"])
+
+
+def test_the_report_stands_alone_and_shows_names_as_text(out):
+    tags, texts, parser = [], [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.handle_data = texts.append
+    parser.feed((out / "report.html").read_text("utf-8"))
+    assert set(NAMES) | {"<i>roof.csv", "The step is 5 minutes."} <= set(texts)
+    assert not {"script", "link", "a"} & {tag for tag, _ in tags}
+    images = [attributes for tag, attributes in tags if tag == "img"]
+    assert len(images) > len(NAMES)
+    assert all(image["src"].startswith("data:") and image["alt"] for image in images)
+
+
+def test_one_faulty_reading_shows_in_a_long_strip():
+    flags = pd.DataFrame({"a": [GOOD] * 1000})
+    flags.iloc[[5, 505], 0] = FAULTY, MISSING
+    colours = ["#" + pixel.tobytes().hex().upper() for pixel in flag_image(flags, width=10)[0]]
+    assert colours == [FLAG_COLOURS[FAULTY]] + [FLAG_COLOURS[GOOD]] * 9
+
+
+def test_nothing_is_overwritten_unasked(run, tmp_path):
+    (tmp_path / "faults.csv").write_text("mine")
+    with pytest.raises(SystemExit, match="--force"):
+        run()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    run("--force")
+    assert (tmp_path / "faults.csv").read_text("utf-8-sig").startswith("sensor,")
+
+
+def test_an_input_is_never_overwritten(tmp_path):
+    (tmp_path / "readings.csv").write_text("mine")
+    with pytest.raises(SystemExit, match="is an input"):
+        main(["clean", str(tmp_path / "readings.csv"), "--out", str(tmp_path), "--force"])
+
+
+@pytest.mark.parametrize("failure", [OSError("the disk is full"), KeyboardInterrupt()])
+def test_a_failure_leaves_no_file_behind(run, tmp_path, monkeypatch, failure):
+    def fail(*arguments):
+        raise failure
+
+    monkeypatch.setattr(export, "report", fail)
+    with pytest.raises(SystemExit):
+        run()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_errors_name_options_and_options_settle_them(tmp_path):
+    path = tmp_path / "five.txt"
+    path.write_text("".join(f"01/02/2024 1{hour}:00\t{hour}\t7\n" for hour in range(5)))
+    command = ["clean", str(path), "--out", str(tmp_path / "out"), "--separator", "tab"]
+    for option, setting in [("--names", "time, a, b"), ("--date-order", "dmy")]:
+        with pytest.raises(SystemExit, match=option):
+            main(command)
+        command += [option, setting]
+    main([*command, "--value", "a", "--missing", "-1", "--missing", "2"])
+    table = pd.read_csv(tmp_path / "out" / "readings.csv")
+    assert (table["time"][0], table["flag"][2], len(table)) == ("2024-02-01 10:00:00", MISSING, 5)
+
+
+def test_the_command_and_the_upload_box_offer_all_of_the_readers_arguments():
+    arguments = set(inspect.signature(wsnlab.read).parameters) - {"files"}
+    assert set(READER_OPTIONS) == {*EXAMPLES, "positions"} == arguments
+
+
+def test_the_upload_box_shows_errors_as_text_until_they_are_settled():
+    def file(name, text):
+        details = {"type": "", "size": len(text), "last_modified": pd.Timestamp(0)}
+        return {"name": name, "content": memoryview(text.encode()), **details}
+
+    box = Upload()
+    assert box.network is None and "No file yet" in box.message.value
+    box.files.value = [file("a.csv", "time,id,<b>,rh\n2024-01-01,a,1.5,3.5\n2024-01-01,b,2.5,4.5")]
+    assert box.network is None and "value= from &#x27;&lt;b&gt;" in box.message.value
+    box.fields["value"].value = "rh"
+    box.positions.value = [file("a.csv", "id,x,y\na,0,1\nb,2,3")]
+    assert "Network of 2 sensors" in box.message.value
+    assert box.network.values.tolist() == [[3.5, 4.5]]
+    assert box.network.positions.to_numpy().tolist() == [[0, 1], [2, 3]]
+    box.fields["zone"].value = "nowhere"
+    assert box.network is None

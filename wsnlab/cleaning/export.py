@@ -1,0 +1,58 @@
+"""Write a result as two tables and a report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from wsnlab.cleaning.report import report
+from wsnlab.cleaning.result import Cleaned
+from wsnlab.files import as_text
+from wsnlab.progress import track
+
+
+def save(
+    result: Cleaned, folder: Path, files: Sequence[str] = (), notes: Sequence[str] = ()
+) -> None:
+    """Write readings.csv, faults.csv and report.html, which names `files` and repeats `notes`."""
+    # Excel shows names outside ASCII rightly only after a byte-order mark.
+    encoding = "utf-8" if "".join(map(str, result.raw.columns)).isascii() else "utf-8-sig"
+    times = result.raw.index.astype(str)
+    with (folder / "readings.csv").open("x", encoding=encoding, newline="") as file:
+        file.write("time,sensor,raw,flag,kind,corrected,lower,upper\n")
+        for sensor in track(result.raw.columns, "Writing"):
+            file.write(_rows(result, sensor, times.to_numpy(object)))
+    faults = result.faults.assign(sensor=result.faults["sensor"].astype(object).map(as_text))
+    for edge in ("start", "end"):  # spelt exactly as in readings.csv, so that the two can be joined
+        faults[edge] = times[result.raw.index.get_indexer(faults[edge])]
+    faults.to_csv(
+        folder / "faults.csv", index=False, mode="x", float_format="%.4g", encoding=encoding
+    )
+    with (folder / "report.html").open("x", encoding="utf-8") as file:
+        file.write(report(result, files, notes))
+
+
+def _rows(result: Cleaned, sensor: str, times: np.ndarray) -> str:
+    """One sensor's lines. DataFrame.to_csv takes ten times as long: it spells every cell anew."""
+    raw, corrected = result.raw[sensor].to_numpy(), result.corrected[sensor].to_numpy()
+    name = as_text(sensor)
+    if set(name) & set(',"\r\n;'):
+        name = '"' + name.replace('"', '""') + '"'
+    cells = np.empty((len(raw), 7), object)
+    cells[:, 0] = times
+    cells[:, 1] = _spelt(raw, "{!r}", before=f",{name},")
+    cells[:, 2] = _spelt(result.flags[sensor], "{}")
+    cells[:, 3] = _spelt(result.kinds[sensor], "{}")
+    cells[:, 4] = _spelt(corrected, "{!r}")
+    cells[corrected != raw, 4] = _spelt(corrected[corrected != raw], "{:.7g}")
+    cells[:, 5] = _spelt(result.lower[sensor], "{:.7g}")
+    cells[:, 6] = _spelt(result.upper[sensor], "{:.7g}") + "\n"
+    return "".join(cells.ravel().tolist())
+
+
+def _spelt(values: np.ndarray | pd.Series, form: str, before: str = ",") -> np.ndarray:
+    """Each value as text, after `before`; nothing for NaN. Equal values are spelt once."""
+    codes, different = pd.factorize(values)
+    texts = [before + form.format(value) for value in different.tolist()]
+    return np.array([*texts, before], object)[codes]
