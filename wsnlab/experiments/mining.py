@@ -18,34 +18,37 @@ def transactions(fleet: Fleet) -> pd.DataFrame:
     return pd.get_dummies(columns, columns=fleet.factors, prefix_sep="=")
 
 
-def hazard_rules(
-    fleet: Fleet, min_support: float = MIN_SUPPORT, max_factors: int = 2
+def rules_to(
+    hazards: list[str], onehot: pd.DataFrame, min_support: float, max_causes: int
 ) -> pd.DataFrame:
-    """The rules from factors to one hazard, mined on all records, by falling lift.
+    """The rules from other items to one of `hazards`, by falling lift.
 
-    A rule's gain is its confidence over that of the best rule with one factor fewer. For a
-    single factor, that is its lift.
+    A rule's gain is its confidence over that of the best rule with one cause fewer. For a single
+    cause, that is its lift.
     """
-    itemsets = apriori(transactions(fleet), min_support, max_len=max_factors + 1)
-    rules = strong_rules(itemsets, min_confidence=0)
-    hazards = frozenset(fleet.hazards)
-    rules = rules.loc[
-        [
-            causes.isdisjoint(hazards) and len(effects) == 1 and effects <= hazards
-            for causes, effects in zip(rules["antecedents"], rules["consequents"], strict=True)
-        ]
-    ]
-    support = {
-        frozenset(): 1.0,
-        **dict(zip(itemsets["itemsets"], itemsets["support"], strict=True)),
-    }
+    itemsets = apriori(onehot, min_support, max_len=max_causes + 1)
+    # The longest sets are the most numerous, and without a hazard they are part of no wanted rule.
+    useful = [len(s) <= max_causes or not s.isdisjoint(hazards) for s in itemsets["itemsets"]]
+    rules = strong_rules(itemsets.loc[useful], min_confidence=0)
+    rules = rules.loc[[causes.isdisjoint(hazards) for causes in rules["antecedents"]]]
+    rules = rules[rules["consequents"].isin([frozenset([name]) for name in hazards])]
+    support = dict(zip(itemsets["itemsets"], itemsets["support"], strict=True))
+    support[frozenset()] = 1.0
 
     def best_without_one(causes: frozenset, hazard: frozenset) -> float:
-        return max(support[causes - {item} | hazard] / support[causes - {item}] for item in causes)
+        fewer = [causes - {item} for item in causes]
+        return max(support[rest | hazard] / support[rest] for rest in fewer)
 
     simpler = list(map(best_without_one, rules["antecedents"], rules["consequents"]))
     rules = rules.assign(gain=rules["confidence"] / simpler)
     return rules.sort_values(["lift", "support"], ascending=False, ignore_index=True)
+
+
+def hazard_rules(
+    fleet: Fleet, min_support: float = MIN_SUPPORT, max_factors: int = 2
+) -> pd.DataFrame:
+    """The rules from a fleet's factors to one of its hazards, mined on all its records."""
+    return rules_to(fleet.hazards, transactions(fleet), min_support, max_factors)
 
 
 def main_factors(

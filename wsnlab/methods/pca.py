@@ -32,7 +32,7 @@ class Components(NamedTuple):
 
 
 def principal_components(table: pd.DataFrame, standardise: bool = True) -> Components:
-    """The components of a record x indicator table. Records with a gap are left out."""
+    """The components of a record x indicator table. Incomplete records are left out."""
     table = _complete_records(table)
     centred = table - table.mean()
     if standardise:
@@ -66,7 +66,7 @@ def _complete_records(table: pd.DataFrame) -> pd.DataFrame:
         raise ValueError(f"indicators must be numbers, and these are not: {words}")
     table = table.astype(float).dropna()
     if len(table) < 2 or table.empty:
-        raise ValueError("PCA needs an indicator and at least two records without a gap")
+        raise ValueError("PCA needs an indicator and at least two records with no missing value")
     if infinite := list(table.columns[np.isinf(table).any()]):
         raise ValueError(f"these indicators hold infinite values: {infinite}")
     if constant := list(table.columns[table.min() == table.max()]):
