@@ -1,0 +1,122 @@
+"""GCN-GRU against PyTorch Geometric's graph convolution and `nn.GRU`, with the same weights."""
+
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import torch
+from pair import Pair
+from scipy import sparse
+from torch import Tensor, nn
+from torch_geometric.nn import DenseGCNConv, GCNConv
+from torch_geometric.nn.conv.gcn_conv import gcn_norm
+from torch_geometric.utils import from_scipy_sparse_matrix
+
+from wsnlab.data.simulator import simulate
+from wsnlab.graph import adjacency, nearest_neighbours
+from wsnlab.methods.gcn_gru import GCNGRU, normalised_adjacency, sparse_tensor
+from wsnlab.methods.seeding import seeded
+
+STEPS, HIDDEN = 4, 16
+BATCHES = 10
+READINGS_A_BATCH = 5_000
+FORMS = ("edge list", "sparse", "dense")
+
+
+class Peer(nn.Module):
+    """The same model, from steps x windows x sensors x 1, with the graph held in one of `FORMS`."""
+
+    def __init__(self, ours: GCNGRU, links: sparse.csr_array, form: str, windows: int) -> None:
+        super().__init__()
+        self.form = form
+        layer = DenseGCNConv if form == "dense" else partial(GCNConv, normalize=False)
+        self.first, self.second = layer(1, HIDDEN), layer(HIDDEN, 2)
+        self.gru, self.classes = nn.GRU(3, HIDDEN), nn.Linear(HIDDEN, 2)
+        self.copy_weights(ours, links)
+        if form == "edge list":
+            self.graph = gcn_norm(from_scipy_sparse_matrix(links)[0])
+        elif form == "sparse":  # takes no batch axis, so each step is a block of one large graph
+            blocks = sparse.block_diag([normalised_adjacency(links)] * STEPS * windows, "csr")
+            self.graph = (sparse_tensor(blocks),)
+        else:
+            self.graph = (torch.tensor(links.toarray()).float(),)
+
+    @torch.no_grad()
+    def copy_weights(self, ours: GCNGRU, links: sparse.csr_array) -> None:
+        for theirs, layer in (self.first, ours.gcn.first), (self.second, ours.gcn.second):
+            theirs.lin.weight.copy_(layer.weight)
+            theirs.bias.copy_(layer.bias)
+        gru = ours.gru
+        gates = torch.cat([gru.reset.weight, gru.update.weight])
+        self.gru.weight_ih_l0.copy_(torch.cat([gates[:, :3], gru.read.weight]))
+        self.gru.weight_hh_l0.copy_(torch.cat([gates[:, 3:], gru.recall.weight]))
+        self.gru.bias_ih_l0.copy_(torch.cat([gru.reset.bias, gru.update.bias, gru.read.bias]))
+        self.gru.bias_hh_l0.copy_(torch.cat([torch.zeros(2 * HIDDEN), gru.recall.bias]))
+        self.classes.load_state_dict(ours.classes.state_dict())
+
+    def forward(self, x: Tensor) -> Tensor:
+        nodes = x.view(-1, 1) if self.form == "sparse" else x.flatten(end_dim=1)
+        spatial = self.second(self.first(nodes, *self.graph).relu_(), *self.graph)
+        series = torch.cat([spatial.view(STEPS, -1, 2), x.view(STEPS, -1, 1)], dim=2)
+        return self.classes(self.gru(series)[1][0].tanh())
+
+
+def train(model: nn.Module, logits_of: Callable, batches: Tensor, truth: Tensor) -> Tensor:
+    """An update for each batch, from the same weights at each call. Returns the losses."""
+    start = {name: weight.clone() for name, weight in model.state_dict().items()}
+    optimiser = torch.optim.RMSprop(model.parameters(), lr=1e-3, foreach=True)
+    losses = []
+    for batch in batches:
+        loss = nn.functional.cross_entropy(logits_of(model, batch), truth)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        losses.append(loss.item())
+    model.load_state_dict(start)
+    return torch.tensor(losses)
+
+
+@torch.inference_mode()
+def infer(model: nn.Module, logits_of: Callable, batches: Tensor, truth: Tensor) -> Tensor:
+    """The logits for each batch."""
+    return torch.cat([logits_of(model, batch) for batch in batches])
+
+
+def our_logits(model: nn.Module, batch: Tensor) -> Tensor:
+    return model(batch[None]).view(1, 2, -1)
+
+
+def peer_logits(model: nn.Module, batch: Tensor) -> Tensor:
+    return model(batch[..., None]).T[None]
+
+
+def seconds(work: Callable[[], Tensor]) -> float:
+    work()
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def pairs() -> Iterator[Pair]:
+    warnings.filterwarnings("ignore", "Sparse")
+    for sensors in 150, 561, 5_000:
+        links = adjacency(nearest_neighbours(simulate(sensors, steps=1)))
+        windows = max(READINGS_A_BATCH // sensors, 2)
+        with seeded(0):
+            model = GCNGRU(links, hidden=HIDDEN)
+            batches = torch.randn(BATCHES, STEPS, windows, sensors)
+        truth = (batches[0, -1] > 1.5).long().view(1, -1)
+        forms = FORMS if sensors < 1_000 else FORMS[:2]
+        peers = {form: Peer(model, links, form, windows) for form in forms}
+        for name, work, tolerance in ("training", train, 1e-2), ("inference", infer, 1e-4):
+            trials = {f: partial(work, peers[f], peer_logits, batches[:2], truth) for f in forms}
+            fastest = min(forms, key=lambda form: seconds(trials[form]))
+            yield Pair(
+                f"GCN-GRU {name}, {sensors:,} nodes, {BATCHES} batches of {windows} windows",
+                f"PyTorch Geometric ({fastest}) + nn.GRU",
+                2,
+                partial(work, model, our_logits, batches, truth),
+                partial(work, peers[fastest], peer_logits, batches, truth),
+                partial(torch.allclose, atol=tolerance),
+            )

@@ -1,0 +1,115 @@
+"""The GCN-GRU paper's protocol: windows of four steps, split 6:4, with faults in the last step."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from wsnlab.graph import adjacency, nearest_neighbours
+from wsnlab.methods.median import NeighbourMedian
+from wsnlab.methods.windows import STEPS, fill_gaps, plant, windows_ending
+from wsnlab.metrics import reading_scores
+from wsnlab.network import Network
+
+TRAINING_SHARE = 0.6
+FAULTY_TRAINING_STEPS, FAULTY_TEST_STEPS = 0.10, 0.05
+FAULTS_A_POOL = 1_000
+MIN_WINDOWS = 20
+MAX_TRAINING_READINGS = 1_500_000
+
+Detector = Callable[[np.ndarray], np.ndarray]  # from windows to flags, window x sensor
+
+
+class Sample(NamedTuple):
+    """Windows with their gaps filled; which last readings are faulty, and which are real."""
+
+    windows: np.ndarray
+    truth: np.ndarray
+    present: np.ndarray
+
+    def scores(self, flagged: np.ndarray) -> dict[str, float]:
+        """The paper's three rates, and F1. A missing reading counts for nothing."""
+        scores = reading_scores(self.truth[self.present], flagged[self.present])
+        names = {"DR": "accuracy", "FDR": "recall", "FAR": "false alarm rate", "f1": "f1"}
+        return {name: scores[ours] for name, ours in names.items()}
+
+
+class Trial:
+    """One split of a network, and all that a detector may learn from.
+
+    Attributes:
+        neighbours: Each sensor's ten nearest. The graph, `links`, joins it to the first five.
+        healthy: The training windows, without faults.
+        training: The same with the paper's one draw of faults.
+        tuning: The same with many draws, for setting thresholds.
+    """
+
+    def __init__(
+        self, network: Network, size: float, seed: int = 0, chronological: bool = False
+    ) -> None:
+        if not np.isfinite(size) or size == 0:
+            raise ValueError(f"the faults' size must be a number other than 0, not {size}")
+        network = network.without_faults()
+        self.size, self.seed, self.values = size, seed, network.values
+        self.values[np.isinf(self.values)] = np.nan
+        self.sensors = self.values.shape[1]
+        if self.sensors < 3:
+            raise ValueError(f"neighbours can judge among 3 sensors or more, not {self.sensors}")
+        rng = np.random.default_rng(seed)
+        self.train_ends, self.test_ends = split(self.values, rng, chronological)
+
+        unseen = np.ones(len(self.values), bool)
+        unseen[windows_ending(np.arange(len(unseen)), self.train_ends)] = False
+        seen = network.with_values(np.where(unseen[:, None], np.nan, self.values))
+        self.neighbours = nearest_neighbours(seen, min(10, self.sensors - 1))
+        self.links = adjacency(self.neighbours[:, :5])
+
+        ends = self.train_ends[: max(MAX_TRAINING_READINGS // self.sensors, MIN_WINDOWS)]
+        readings = self.values[ends]
+        self.median = NeighbourMedian(self.neighbours[:, :5]).fit(readings)
+        self.usual = seen.readings.mean().fillna(np.nanmean(readings)).to_numpy()
+        windows = windows_ending(self.values, ends)
+        self.healthy = self._sample(windows, np.zeros(readings.shape, bool))
+        self.training = self._sample(*plant(windows, size, FAULTY_TRAINING_STEPS, rng))
+        self.tuning = self._pool(ends, size, FAULTY_TRAINING_STEPS, rng)
+
+    def test(self, size: float | None = None, lasting: int = 1) -> Sample:
+        """The test windows, with the faults of training unless `size` or `lasting` says other."""
+        rng = np.random.default_rng([self.seed, 1])
+        size = self.size if size is None else size
+        return self._pool(self.test_ends, size, FAULTY_TEST_STEPS, rng, lasting)
+
+    def _pool(
+        self,
+        ends: np.ndarray,
+        size: float,
+        share: float,
+        rng: np.random.Generator,
+        lasting: int = 1,
+    ) -> Sample:
+        """Go through the windows again and again: one pass holds too few faults for a score."""
+        count = round(FAULTS_A_POOL / (0.05 * share * self.sensors))
+        windows = windows_ending(self.values, np.resize(ends, max(count, round(10 / share))))
+        return self._sample(*plant(windows, size, share, rng, lasting))
+
+    def _sample(self, windows: np.ndarray, truth: np.ndarray) -> Sample:
+        present = ~np.isnan(windows[:, -1])
+        return Sample(fill_gaps(windows, self.median, self.usual), truth & present, present)
+
+
+def split(
+    values: np.ndarray, rng: np.random.Generator, chronological: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """The last steps of the training windows and of the test windows, each in random order.
+
+    A window is left out if the whole network is silent at one of its steps.
+    """
+    ends = np.arange(STEPS - 1, len(values))
+    ends = ends[windows_ending(~np.isnan(values).all(axis=1), ends).all(axis=1)]
+    if len(ends) < MIN_WINDOWS:
+        raise ValueError(f"need {MIN_WINDOWS} windows of {STEPS} steps, but found {len(ends)}")
+    cut = round(TRAINING_SHARE * len(ends))
+    if chronological:  # skip the test windows that would reach back across the cut
+        return rng.permutation(ends[:cut]), rng.permutation(ends[cut + STEPS - 1 :])
+    ends = rng.permutation(ends)
+    return ends[:cut], ends[cut:]

@@ -1,0 +1,103 @@
+"""GCN-GRU: graph convolutions look across the network, then a GRU looks back in time.
+
+Tensors here hold their features first and their sensors last. With few features and many sensors,
+each feature is then one long row in memory, which is the layout that a CPU works through fastest.
+"""
+
+import warnings
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor, nn
+
+
+def normalised_adjacency(links: sparse.sparray | np.ndarray) -> sparse.csr_array:
+    """D^-1/2 (A + I) D^-1/2. The link to itself keeps an isolated sensor's degree above 0."""
+    looped = sparse.csr_array(links) + sparse.eye_array(links.shape[0])
+    shrink = sparse.diags_array(looped.sum(axis=1) ** -0.5)
+    return sparse.csr_array(shrink @ looped @ shrink)
+
+
+def sparse_tensor(matrix: sparse.csr_array) -> Tensor:
+    """A SciPy sparse matrix as a torch one: it stores the links, not sensors x sensors numbers."""
+    matrix = matrix.sorted_indices().astype(np.float32)
+    parts = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32), matrix.data
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
+        return torch.sparse_csr_tensor(
+            *map(torch.from_numpy, parts), size=matrix.shape, check_invariants=True
+        )
+
+
+class Dense(nn.Linear):
+    """`nn.Linear` for a matrix with a row, not a column, for each feature."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.addmm(self.bias[:, None], self.weight, x)
+
+
+class GCN(nn.Module):
+    """Two graph convolutions, from `features` to 2 features for each sensor and step."""
+
+    def __init__(self, links: sparse.sparray, features: int, hidden: int) -> None:
+        super().__init__()
+        self.a_hat = sparse_tensor(normalised_adjacency(links))
+        self.first = Dense(features, hidden)
+        self.second = nn.Linear(hidden, 2)
+
+    def mix(self, x: Tensor) -> Tensor:
+        """Replace each sensor's value by a weighted sum over itself and its neighbours."""
+        by_sensor = x.reshape(-1, self.a_hat.shape[0]).T.contiguous()
+        return (self.a_hat @ by_sensor).T.reshape(x.shape)
+
+    def forward(self, x: Tensor) -> Tensor:
+        # (A X) W equals A (X W), so each layer mixes on whichever side has fewer features.
+        hidden = self.first(self.mix(x).flatten(1)).relu_()
+        spatial = self.mix(self.second.weight @ hidden) + self.second.bias[:, None]
+        return spatial.view(2, *x.shape[1:])
+
+
+def tanh(x: Tensor) -> Tensor:
+    """The same as `torch.tanh`, which on a CPU can take twice as long."""
+    return (2 * x).sigmoid_().mul(2).sub_(1)
+
+
+class GRU(nn.Module):
+    """A gated recurrent unit: from features x steps x series to the last state, hidden x series."""
+
+    def __init__(self, features: int, hidden: int) -> None:
+        super().__init__()
+        self.reset = Dense(features + hidden, hidden)
+        self.update = Dense(features + hidden, hidden)
+        self.read = Dense(features, hidden)
+        self.recall = Dense(hidden, hidden)
+
+    def forward(self, steps: Tensor) -> Tensor:
+        state = steps.new_zeros(self.recall.in_features, steps.shape[2])
+        for x in steps.unbind(1):
+            both = torch.cat([x, state])
+            reset = self.reset(both).sigmoid_()  # a trailing _ works in place, which saves a copy
+            update = self.update(both).sigmoid_()
+            candidate = tanh(self.read(x).addcmul_(reset, self.recall(state)))
+            state = torch.lerp(candidate, state, update)  # (1 - update) candidate + update state
+        return state
+
+
+class GCNGRU(nn.Module):
+    """From features x steps x windows x sensors to the logits of (healthy, faulty) at the last step.
+
+    Without `links` there is no graph convolution: that is the paper's GRU baseline.
+    """
+
+    def __init__(self, links: sparse.sparray | None, features: int = 1, hidden: int = 16) -> None:
+        super().__init__()
+        self.gcn = None if links is None else GCN(links, features, hidden)
+        self.gru = GRU(features if links is None else features + 2, hidden)
+        self.classes = Dense(hidden, 2)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if self.gcn is not None:
+            x = torch.cat([self.gcn(x), x])
+        state = self.gru(x.flatten(2))  # each sensor of each window is a series of its own
+        return self.classes(tanh(state)).view(2, *x.shape[2:])
