@@ -82,6 +82,10 @@ LAYOUTS = {
         Year=TIMES.year, Month=TIMES.month, Day=TIMES.day, Hour=TIMES.hour
     ).to_csv(index=False),
     "date and hour": TRUTH.assign(date=TIMES.date, hour=TIMES.hour).to_csv(index=False),
+    "day of the year": TRUTH.assign(Year=2024, DOY=TIMES.day_of_year, Time=100 * TIMES.hour).to_csv(
+        index=False
+    ),
+    "quality flags": TRUTH.assign(a_flag=0, QC=1).to_csv(),
     "spreadsheet days": TRUTH.set_axis((TIMES.to_julian_date() - 2415018.5).round(6)).to_csv(
         index_label="Date"
     ),
@@ -115,7 +119,7 @@ def test_every_layout_gives_the_same_readings(save, text):
         "%H:%M %d/%m/%Y",
         "%Y年%m月%d日 %H:%M",
         "%d/%m/%Y|%H.%M.%S",
-        "%d.%m.%y|%H:%M",
+        "%d.%m.%y|%H:%M Uhr",
         "%Y%m%d|%H%M",
         "%Y-%m-%d 00:00:00|%I:%M %p",
     ],
@@ -140,6 +144,27 @@ def test_every_date_spelling_gives_the_same_times(save, form):
 )
 def test_offsets_and_epoch_times_are_obeyed(save, times):
     same(read(save(TRUTH.set_axis(times).to_csv())), TRUTH.tz_localize("UTC"))
+
+
+@pytest.mark.parametrize("marks", [(" a", " p"), (" a. m.", " p. m.")])
+def test_every_mark_of_the_afternoon_is_obeyed(save, marks):
+    text = TRUTH.to_csv(date_format="%Y-%m-%d %I:%M%p")
+    same(read(save(text.replace("AM", marks[0]).replace("PM", marks[1]))))
+    with pytest.raises(ValueError, match="time="):
+        read(save(text.replace("AM", " SA").replace("PM", " CH")))
+
+
+@pytest.mark.parametrize(
+    ("clock", "minutes"), [("9.5", 30), ("9.30", 30), ("9.75", 45), ("945", 45)]
+)
+def test_a_number_can_be_the_time_of_day(save, clock, minutes):
+    readings = read(save(f"date,time,a\n2024-01-01,{clock},1\n2024-01-02,{clock},2\n")).readings
+    assert readings.index[0] == pd.Timestamp(2024, 1, 1, 9, minutes)
+
+
+def test_a_column_of_offsets_is_obeyed(save):
+    network = read(save(TRUTH.assign(tz=["-03:00"] * 40).to_csv()))
+    same(network, TRUTH.tz_localize("-03:00").tz_convert("UTC"))
 
 
 def test_a_zone_in_the_header_is_obeyed_and_none_is_guessed(save):
@@ -170,6 +195,7 @@ def test_a_given_zone_untangles_the_hour_that_comes_twice(save, direction):
         (TRUTH.to_csv(index=False), "time=", "row"),
         (LONG.assign(rh=50.5).to_csv(index=False), "value=", "temp"),
         (TRUTH.assign(tag=[1, 2] * 20).to_csv(), "sensor=", "none"),
+        (TRUTH.assign(later=TIMES.shift(3), d=1.5).to_csv(), "time=", "later"),
         (LONG[["time", "temp"]].to_csv(index=False), "step=", "1h"),
     ],
 )

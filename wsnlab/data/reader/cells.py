@@ -26,13 +26,15 @@ _UNIT = re.compile(
 _CLOCK = re.compile(
     r"(?:(?<![\d:+])(?=\d\d?[:h]\d\d)|(?<=\d[T _])(?=\d\d?[.-]\d\d(?![./-]\d{4}))|(?<=\d{8}T))"
     r"(\d\d?)[:h.-]?(\d\d)(?:(?::|[.-](?=\d\d(?![\d:]))|)(\d\d(?:[.,:]\d+)?))?"
-    r" ?(?:([ap])\.?m\b\.?)? ?((?:[a-z]{1,4})? ?(?:[-+]\d\d?(?::?\d\d)?)?)",
+    r" ?(?:([ap])(?:\.? ?m)?\b\.?|uhr|h\b)?"
+    r" ?((?:z|utc|mes?z|[a-z]{2,3}t)? ?(?:[-+]\d\d?(?::?\d\d)?)?)(?: \([a-z ]+\))?",
     re.IGNORECASE,
 )
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([-+])(\d\d?):?(\d\d)?")
 # Only abbreviations with one meaning: CST, IST and BST each name several zones.
 _ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_ZONE_HOURS |= {"WET": 0, "WEST": 1, "MEZ": 1, "MESZ": 2}
 _MONTH_NAMES = (
     "jan|ene|gen feb|fév mar|mär|mrz|mrt|maa apr|avr|abr may|mai|mei|mag jun|juin|giu "
     "jul|juil|lug aug|aoû|ago sep|set oct|okt|ott|out nov dec|dez|déc|dic"
@@ -81,6 +83,8 @@ def is_unit(text: str) -> bool:
 
 def stamp(cell: str) -> tuple[Date | None, int | None, str]:
     """A cell's date, time of day and zone name. Both are None if anything else stands in it."""
+    if not cell.isascii():
+        cell = re.sub(r"([上下])午 ?([\d:]+)", lambda m: m[2] + ("pm", "am")[m[1] == "上"], cell)
     match = _CLOCK.search(cell)
     if not match:
         return date(cell), None, ""
@@ -106,6 +110,7 @@ def date(text: str) -> Date | None:
     """The date in `text`, in figures or with a month's name."""
     text = re.sub(r"(?<=\d)(?=[a-z]{3})|(?<=[a-z]{3})(?=\d)", " ", text.lower())
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)t?$", r"\1-\2-\3", text)
+    text = re.sub(r"^\d{4}-\d\d$", r"\g<0>-01", text)
     text = _DATE_FILLER.sub("", text).strip(" ,._")
     for month, name in enumerate(_MONTHS, 1):
         if found := name.search(text):
@@ -123,7 +128,7 @@ def date(text: str) -> Date | None:
 @lru_cache(maxsize=256)
 def offset(zone: str) -> int | None:
     """How far a zone such as "+02:00" or "CET" is ahead of UTC; None if its name does not say."""
-    if match := _OFFSET.fullmatch(zone):
+    if (match := _OFFSET.fullmatch(zone)) and int(match[2]) <= 14:
         return int(f"{match[1]}1") * (int(match[2]) * 60 + int(match[3] or 0)) * 60 * SECOND
     return _ZONE_HOURS[zone] * HOUR if zone in _ZONE_HOURS else None
 

@@ -80,10 +80,11 @@ def main_period(times: np.ndarray) -> tuple[int, int]:
 
     Strays are the outer 5% at most, cut off by a gap longer than a year and than all the rest.
     """
-    if len(times) < 4:
+    if len(times) < 3:
         return (times[0], times[-1]) if len(times) else (0, 0)
     outer = max(len(times) // 20, 1)
-    breaks = np.flatnonzero(np.diff(times) > max(times[-outer - 1] - times[outer], 366 * DAY))
+    gaps, period = np.diff(times), times[-outer - 1] - times[outer]
+    breaks = np.flatnonzero(gaps > max(period, 366 * DAY, 10 * gaps.min()))
     first = breaks[breaks < outer].max(initial=-1) + 1
     return times[first], times[breaks[breaks >= outer].min(initial=len(times) - 1)]
 

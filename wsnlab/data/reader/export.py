@@ -14,7 +14,7 @@ from wsnlab.data.reader.layout import Layout, find_layout
 from wsnlab.data.reader.numbers import blank_codes, is_whole, to_numbers
 from wsnlab.data.reader.options import Options, counted, listed
 from wsnlab.data.reader.positions import places_in
-from wsnlab.data.reader.sensors import rows_by_sensor, sensor_column
+from wsnlab.data.reader.sensors import names_ids, rows_by_sensor, sensor_column
 from wsnlab.data.reader.table import (
     check_length,
     distinct,
@@ -23,7 +23,7 @@ from wsnlab.data.reader.table import (
     opened,
     tolerate,
 )
-from wsnlab.data.reader.time_columns import time_columns
+from wsnlab.data.reader.time_columns import time_columns, zone_column
 from wsnlab.data.reader.times import read_times
 
 LONGEST_FOOTER = 20
@@ -46,7 +46,8 @@ def read_export(path: Path, options: Options) -> Export:
     notes = export.notes
     with opened(path, options, notes) as text:
         layout = find_layout(first_lines(text), options, notes)
-        timing = time_columns(layout, options)
+        if timing := time_columns(layout, options):
+            timing += [name for name in zone_column(layout) if name not in timing]
         sensor = None
         if options.sensor not in (None, "none"):
             sensor = naming.one_column("sensor", str(options.sensor), layout.names)
@@ -60,7 +61,7 @@ def read_export(path: Path, options: Options) -> Export:
         numeric = [name for name in others if layout.kinds[name] == "number"]
         check_length(text, len(chosen) or (1 if asked else len(numeric)))
         as_text = {name for name in timing if layout.kinds[name] != "number"}
-        as_text |= {name for name in layout.names if name == sensor or naming.names_sensor(name)}
+        as_text |= {name for name in layout.names if name == sensor or names_ids(name, layout)}
         rows = load_rows(text, layout, as_text, notes)
 
         ticks, export.scale = read_times(rows[timing], layout, options, notes)
@@ -73,6 +74,8 @@ def read_export(path: Path, options: Options) -> Export:
         export.long = bool(sensor)
         groups = _groups(rows[sensor], ticks, notes) if sensor else {"": slice(None)}
         places, axes = places_in(rows[free], groups, notes)
+        if not chosen and asked:  # the rows were picked by their quantity
+            chosen = naming.matching("value", free)
         if chosen:
             notes.append(f"Readings come from {listed(chosen)}.")
         else:
@@ -144,7 +147,7 @@ def _readings(rows: pd.DataFrame, layout: Layout, notes: list[str]) -> list[str]
 
     def holds_readings(name: str) -> bool:
         column = rows[name]
-        if layout.kinds[name] == "time" or naming.names_sensor(name) or column.isna().all():
+        if layout.kinds[name] == "time" or names_ids(name, layout) or column.isna().all():
             return False
         if column.dtype.kind not in "iuf":
             cells = column.dropna().iloc[:: column.count() // 200 + 1].astype(str)

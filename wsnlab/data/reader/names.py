@@ -15,7 +15,7 @@ _SENSOR = re.compile(
     r"|meter|buoy) ?(id|name|no|nr|number|code|eui)?|id|name|mac|serial( number)?"
 )
 _COUNTER = re.compile(r"|no|nr|n|row|index|idx|record|rec|entry|count|counter|column 1|unnamed 0")
-_DETAIL = re.compile(r"(.* )?id|seq|sequence|(elevation|altitude|alt)( m)?")
+_DETAIL = re.compile(r"(.* )?id|seq|sequence|(elevation|altitude|alt)( m)?|(.* )?(flag|qc)( .*)?")
 _AXES = {
     "lat": re.compile(r"(\w+ )?(lat|latitude)( \w+)?"),
     "lon": re.compile(r"(\w+ )?(lon|lng|long|longitude)( \w+)?"),
@@ -40,6 +40,11 @@ def names_elapsed(name: str) -> bool:
     return names_time(name) or bool(_ELAPSED.fullmatch(words(name)))
 
 
+def names_day_of_year(name: str) -> bool:
+    """Whether the name suits a day's number within its year."""
+    return words(name).replace(" ", "") in ("doy", "dayofyear", "julianday", "jday")
+
+
 def names_sensor(name: str) -> bool:
     """Whether the name suits a column of sensor names; "sensor 1" does not."""
     return bool(_SENSOR.fullmatch(words(name)))
@@ -56,7 +61,7 @@ def names_cycle(name: str) -> bool:
 
 
 def names_detail(name: str) -> bool:
-    """Whether the name is that of a number which is no reading, such as an id or an altitude."""
+    """Whether the name is that of a number which is no reading, such as an id or a flag."""
     return bool(_DETAIL.fullmatch(words(name)))
 
 
@@ -90,7 +95,8 @@ def matching(wanted: str, names: list[str]) -> list[str]:
         lambda name: key and f" {key} " in f" {words(name)} ",
         lambda name: any(map(shares_stem, words(name).split())),
     ]
-    return next((found for test in tests if (found := list(filter(test, names)))), [])
+    found = next((found for test in tests if (found := list(filter(test, names)))), [])
+    return [name for name in found if not names_detail(name)] or found
 
 
 def one_column(argument: str, wanted: str, names: list[str]) -> str:

@@ -28,7 +28,7 @@ def sensor_column(rows: pd.DataFrame, ticks: np.ndarray, layout: Layout) -> str 
     repeats = 1 - len(np.unique(moments)) / len(moments)
     merits, doubtful = {}, None
     for name in rows:
-        hinted, worded = names_sensor(name), layout.kinds[name] == "word"
+        hinted, worded = names_ids(name, layout), layout.kinds[name] == "word"
         if not (hinted or worded or is_whole(rows[name])):
             continue
         codes, labels = pd.factorize(rows[name].to_numpy()[order])
@@ -49,6 +49,13 @@ def sensor_column(rows: pd.DataFrame, ticks: np.ndarray, layout: Layout) -> str 
             f"give sensor= {doubtful} if it does, or sensor= none if not"
         )
     return max(merits, key=merits.__getitem__, default=None)
+
+
+def names_ids(name: str, layout: Layout) -> bool:
+    """Whether a column is headed like one of sensor names, and does not hold readings instead."""
+    cells = layout.sample[name]
+    fractions = {cell for cell in cells if re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", cell)}
+    return names_sensor(name) and len(fractions) <= len(cells) / 10
 
 
 def _take_turns(codes: np.ndarray) -> bool:

@@ -9,10 +9,17 @@ import pandas as pd
 from wsnlab.data.reader import cells
 from wsnlab.data.reader.dates import EPOCH_UNITS, number_form
 from wsnlab.data.reader.layout import Layout
-from wsnlab.data.reader.names import names_elapsed, names_time, one_column, words
+from wsnlab.data.reader.names import names_day_of_year, names_elapsed, names_time, one_column, words
 from wsnlab.data.reader.options import Options, listed
 
-PARTS = ["year|yr|yyyy|yy", "month|mo|mm", "day|dy|dd", "hour|hr|hh", "minute|min|mn", "second|sec"]
+PARTS = [
+    "year|yr|yyyy|yy",
+    "month|mo|mm",
+    "day|dy|dd",
+    "hour|hr|hh",
+    "minute|min|mn|mm",
+    "second|sec",
+]
 
 
 def time_columns(layout: Layout, options: Options) -> list[str]:
@@ -49,10 +56,16 @@ def time_columns(layout: Layout, options: Options) -> list[str]:
         return timely, any(len(set(sample[name])) > 1 for name in found), zoned
 
     if dated:
+        _refuse_paired_columns(layout, dated)
         return max(map(with_clock, dated), key=merit)
-    parts = [next((n for n in forms if re.fullmatch(part, words(n))), "") for part in PARTS]
+    parts: list[str] = []
+    for part in PARTS:
+        fitting = (name for name in forms if re.fullmatch(part, words(name)) and name not in parts)
+        parts.append(next(fitting, ""))
     if all(parts[:3]):
         return parts[: [*parts, ""].index("")]
+    if parts[0] and (days := list(filter(names_day_of_year, forms))):
+        return [parts[0], days[0], *clocks[:1]]
     found = [name for name in forms if forms[name] in EPOCH_UNITS]
     found += [name for name in forms if names_elapsed(name) and _rises(layout, name)]
     if not found and not timed:
@@ -61,6 +74,26 @@ def time_columns(layout: Layout, options: Options) -> list[str]:
             "time= row if the rows are simply consecutive steps"
         )
     return (found or timed)[:1]
+
+
+def _refuse_paired_columns(layout: Layout, dated: list[str]) -> None:
+    """Where each series has times of its own beside it, one column of times would misplace some."""
+    order = "".join("t" if name in dated else layout.kinds[name][0] for name in layout.names)
+    if re.search("tn+tn", order) and len({tuple(layout.sample[name]) for name in dated}) > 1:
+        raise ValueError(
+            f"{listed(dated)} hold different times; choose one with time=, and the readings "
+            "that belong to it with value="
+        )
+
+
+def zone_column(layout: Layout) -> list[str]:
+    """The column, if there is one, that gives each row's zone or UTC offset."""
+    for name, sample in layout.sample.items():
+        named = re.search(r"\b(tz|zone|timezone|offset)\b", words(name))
+        spelt = (re.search(r"[A-Z]|[-+]\d\d:?\d\d", cell) for cell in sample)
+        if named and sample and all(spelt) and None not in map(cells.offset, sample):
+            return [name]
+    return []
 
 
 def header_zone(names: list) -> str:

@@ -1,7 +1,7 @@
 """Read each row's time from the columns that tell it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +11,11 @@ from wsnlab.data.reader import cells
 from wsnlab.data.reader.cells import DAY, HOUR, SECOND, tidy
 from wsnlab.data.reader.dates import EPOCH_UNITS, NO_TIME, from_numbers, number_form, settle_order
 from wsnlab.data.reader.layout import Layout
-from wsnlab.data.reader.names import names_time
+from wsnlab.data.reader.names import names_day_of_year, names_time
 from wsnlab.data.reader.numbers import to_numbers
 from wsnlab.data.reader.options import Options, listed
 from wsnlab.data.reader.table import distinct
-from wsnlab.data.reader.time_columns import header_zone
+from wsnlab.data.reader.time_columns import header_zone, zone_column
 
 
 class Times(NamedTuple):
@@ -26,8 +26,9 @@ class Times(NamedTuple):
 
 
 def read_times(rows: pd.DataFrame, layout: Layout, options: Options, notes: list[str]) -> Times:
-    """Each row's time from `rows`, the time columns alone; NO_TIME where it cannot be read."""
-    names = list(rows.columns)
+    """Each row's time from `rows`, the time and zone columns; NO_TIME if it cannot be read."""
+    zones = zone_column(layout)
+    names = [name for name in rows if name not in zones]
     if not names:
         notes.append("Each row is one step.")
         return Times(np.arange(len(rows)) * SECOND, "numbers")
@@ -36,38 +37,64 @@ def read_times(rows: pd.DataFrame, layout: Layout, options: Options, notes: list
     def numbers(name: str) -> np.ndarray:
         return to_numbers(rows[name], layout.decimal, [], [])[0]
 
+    date, clock = names[0], names[1] if names[1:] else ""
     clocks, offsets = np.zeros(1, np.int64), np.full(1, NO_TIME)
-    if len(names) == 2 and layout.kinds[names[1]] == "number":
-        clocks = _clock_numbers(numbers(names[1]))
-    elif len(names) == 2:
-        codes, texts = distinct(rows[names[1]])
-        clocks, offsets = _clock_arrays([cells.clock(tidy(text)) for text in texts], NO_TIME)
-        clocks, offsets = clocks[codes], offsets[codes]
-    if len(names) > 2:
-        units = ["year", "month", "day", "hour", "minute", "second"]
-        parts = pd.DataFrame(dict(zip(units, map(numbers, names), strict=False)))
-        ticks = pd.DatetimeIndex(pd.to_datetime(parts, errors="coerce")).as_unit("us").asi8
-    elif layout.kinds[names[0]] == "number":
-        found = numbers(names[0])
-        form = number_form(found)
-        if form == "days" and not (options.time or names_time(names[0])):
-            form = ""
-        ticks = from_numbers(found, form)
-        ticks = np.where(ticks == NO_TIME, NO_TIME, ticks + clocks)
-        if form in EPOCH_UNITS:
-            notes.append(f"Times are {form} since 1970, in UTC.")
-            return Times(ticks, "UTC")
-        if not form:
-            notes.append("Times are plain numbers, not dates.")
-            return Times(ticks, "numbers")
-        notes.append(f"Dates are {'spreadsheet day numbers' if form == 'days' else form}.")
+    if names[2:] or names_day_of_year(clock):
+        ticks = _from_parts([numbers(name) for name in names], names_day_of_year(clock))
     else:
-        ticks, own = _from_text(rows[names[0]], clocks, options.date_order, notes)
-        offsets = np.where(own == NO_TIME, offsets, own)
-    ticks = np.where(clocks == NO_TIME, NO_TIME, ticks)
-    return _obey_offsets(
-        ticks, offsets, header_zone([*names, *map(layout.units.get, names)]), notes
-    )
+        if clock and layout.kinds[clock] == "number":
+            clocks = _clock_numbers(numbers(clock))
+        elif clock:
+            clocks, offsets = _each_cell(rows[clock], cells.clock)
+        if layout.kinds[date] == "number":
+            ticks, scale = _from_counts(
+                numbers(date), bool(options.time) or names_time(date), notes
+            )
+            if scale != "local":
+                return Times(_later(ticks, clocks), scale)
+            ticks = _later(ticks, clocks)
+        else:
+            ticks, own = _from_text(rows[date], clocks, options.date_order, notes)
+            offsets = np.where(own == NO_TIME, offsets, own)
+    for name in zones:
+        _, stated = _each_cell(rows[name], lambda zone: (0, zone))
+        offsets = np.where(offsets == NO_TIME, stated, offsets)
+    header = header_zone([*names, *map(layout.units.get, names)])
+    return _obey_offsets(ticks, offsets, header, notes)
+
+
+def _from_parts(parts: list[np.ndarray], day_of_year: bool) -> np.ndarray:
+    """From a year, month, day, hour and so on; or from a year, its day and a time of day."""
+    if day_of_year:
+        years = from_numbers(parts[0] * 10_000 + 101, "%Y%m%d")
+        days = _later(years, from_numbers((parts[1] - 1) * 86_400, "seconds"))
+        return _later(days, _clock_numbers(parts[2])) if parts[2:] else days
+    units = ["year", "month", "day", "hour", "minute", "second"]
+    times = pd.to_datetime(pd.DataFrame(dict(zip(units, parts, strict=False))), errors="coerce")
+    return pd.DatetimeIndex(times).as_unit("us").asi8
+
+
+def _from_counts(numbers: np.ndarray, headed_as_time: bool, notes: list[str]) -> Times:
+    form = number_form(numbers)
+    if form in EPOCH_UNITS:
+        notes.append(f"Times are {form} since 1970, in UTC.")
+        return Times(from_numbers(numbers, form), "UTC")
+    if not form or (form == "days" and not headed_as_time):
+        notes.append("Times are plain numbers, not dates.")
+        return Times(from_numbers(numbers, "seconds"), "numbers")
+    spelling = "spreadsheet day numbers" if form == "days" else "digits, starting with the year"
+    notes.append(f"Dates are {spelling}.")
+    return Times(from_numbers(numbers, form), "local")
+
+
+def _each_cell(column: pd.Series, read: Callable[[str], tuple[int | None, str]]) -> np.ndarray:
+    """Each row's time of day and UTC offset."""
+    codes, texts = distinct(column)
+    return _clock_arrays(map(read, map(tidy, texts)), NO_TIME)[:, codes]
+
+
+def _later(ticks: np.ndarray, by: np.ndarray) -> np.ndarray:
+    return np.where((ticks == NO_TIME) | (by == NO_TIME), NO_TIME, ticks + by)
 
 
 def _from_text(
@@ -88,9 +115,12 @@ def _from_text(
 
     own, offsets = _clock_arrays(map(clock_of, range(len(texts))), 0)
     if not any(dates):
-        raise ValueError(f"{column.name!r} holds no dates ({texts[0]!r:.40}); choose with time=")
-    clocks = own[codes] + np.maximum(clocks, 0)
-    return settle_order(list(dates), which[codes], clocks, order, notes), offsets[codes]
+        raise ValueError(
+            f"{column.name!r} holds no dates ({texts[0]!r:.40}); "
+            "choose another with time=, or give time= row"
+        )
+    ticks = settle_order(list(dates), which[codes], own[codes] + clocks.clip(0), order, notes)
+    return np.where(clocks == NO_TIME, NO_TIME, ticks), offsets[codes]
 
 
 def _in_iso_form(texts: list[str]) -> pd.DatetimeIndex | None:
@@ -110,9 +140,10 @@ def _clock_arrays(found: Iterable[tuple[int | None, str]], absent: int) -> np.nd
 
 
 def _clock_numbers(numbers: np.ndarray) -> np.ndarray:
-    """Times of day from fractions of a day, whole hours, or hours and minutes as in 1830."""
+    """Times of day from fractions of a day, hours (18.5), or hours and minutes (1830, 18.30)."""
     largest, whole = np.nanmax(numbers), not np.any(numbers % 1 > 0)
-    if largest < 1 or (largest <= 24 and whole):
+    minutes = np.round(numbers[np.isfinite(numbers)] % 1 * 100)
+    if largest < 1 or (largest <= 24 and (minutes.max() > 59 or not np.any(minutes % 25))):
         seconds = numbers * (DAY if largest < 1 else HOUR) / SECOND
     else:
         hours, minutes = np.divmod(np.round(numbers * (1 if whole else 100)), 100)
