@@ -1,11 +1,13 @@
 """The self-organising map against MiniSom, at equal quantisation error.
 
-Any map can lower that error by ignoring its grid, which makes it k-means. So MiniSom ends at our
-neighbourhood width, and both maps must keep their order equally well. MiniSom gets the fewest
-updates that bring it within 2% of our error. Its batch mode loops over rows and is slower.
+Any map can lower that error by ignoring its grid, which makes it k-means. So the two must also
+keep their order about equally well. MiniSom gets the fewest updates that come within 2% of our
+error and 0.05 of our topographic error, with the best of its starts and widths. Its batch mode
+loops over rows and is slower.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import product
 
 import numpy as np
 from minisom import MiniSom
@@ -13,7 +15,9 @@ from pair import Pair
 from scipy.spatial.distance import cdist
 
 from wsnlab.data.fleet import simulate_fleet
-from wsnlab.methods.som import FINAL_WIDTH, SelfOrganisingMap, quantisation_error
+from wsnlab.methods.som import SelfOrganisingMap, quantisation_error
+
+SEEDS = range(3)  # one map's errors are too noisy to compare
 
 
 def disorder(nodes: np.ndarray, rows: np.ndarray, side: int) -> float:
@@ -23,34 +27,39 @@ def disorder(nodes: np.ndarray, rows: np.ndarray, side: int) -> float:
 
 
 def pair(rows: np.ndarray, side: int) -> Pair:
-    def ours() -> np.ndarray:
-        return SelfOrganisingMap(side).fit(rows).nodes
+    def ours() -> list[np.ndarray]:
+        return [SelfOrganisingMap(side, seed=seed).fit(rows).nodes for seed in SEEDS]
 
-    def minisom(updates: int) -> np.ndarray:
-        som = MiniSom(
-            side,
-            side,
-            rows.shape[1],
-            sigma=3 * FINAL_WIDTH,  # its default schedule ends at a third of this
-            learning_rate=0.5,
-            decay_function="linear_decay_to_zero",
-            random_seed=0,
+    def minisom(updates: int, start: Callable, width: float) -> list[np.ndarray]:
+        maps = []
+        for seed in SEEDS:
+            options = {"decay_function": "linear_decay_to_zero", "random_seed": seed}
+            som = MiniSom(side, side, rows.shape[1], width, learning_rate=0.5, **options)
+            sample = np.random.default_rng(seed).choice(rows, updates)
+            start(som, sample[:500])
+            som.train(sample, updates)
+            maps.append(som.get_weights().reshape(side**2, -1))
+        return maps
+
+    judged = rows[:: len(rows) // 5000]
+
+    def errors(maps: list[np.ndarray]) -> np.ndarray:
+        return np.mean(
+            [(quantisation_error(m, judged), disorder(m, judged, side)) for m in maps], 0
         )
-        som.random_weights_init(rows)
-        som.train(rows[np.random.default_rng(0).integers(len(rows), size=updates)], updates)
-        return som.get_weights().reshape(side**2, -1)
 
-    def close(our: np.ndarray, their: np.ndarray) -> bool:
-        return quantisation_error(their, rows) <= 1.02 * quantisation_error(our, rows)
+    def as_good(these: np.ndarray, those: np.ndarray) -> bool:
+        return these[0] <= 1.02 * those[0] and these[1] <= those[1] + 0.05
 
-    def agree(our: np.ndarray, their: np.ndarray) -> bool:
-        as_ordered = disorder(our, rows, side) <= disorder(their, rows, side) + 0.05
-        return as_ordered and close(our, their) and close(their, our)
+    def agree(our: list[np.ndarray], their: list[np.ndarray]) -> bool:
+        return as_good(errors(our), errors(their))
 
-    ladder = np.geomspace(5 * side**2, 200 * side**2, 21).astype(int)
-    updates = next((n for n in ladder if close(ours(), minisom(n))), ladder[-1])
-    work = f"Self-organising map, {side} x {side} nodes, {len(rows):,} x {rows.shape[1]}"
-    return Pair(work, "MiniSom", 20, ours, lambda: minisom(updates), agree)
+    ladder = np.geomspace(8 * side**2, 128 * side**2, 21).astype(int)
+    starts = [MiniSom.pca_weights_init, MiniSom.random_weights_init]
+    settings, target = product(ladder, starts, [1.1, 1.3, 1.5]), errors(ours())
+    cheapest = next(each for each in settings if as_good(errors(minisom(*each)), target))
+    work = f"Self-organising map, 3 of {side} x {side} nodes, {len(rows):,} x {rows.shape[1]}"
+    return Pair(work, "MiniSom", 20, ours, lambda: minisom(*cheapest), agree)
 
 
 def pairs() -> Iterator[Pair]:

@@ -13,9 +13,10 @@ CHUNK = 256  # rows compared with the nodes at a time, so that the distances sta
 
 def nearest(nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The index of each row's nearest node, by Euclidean distance."""
+    nodes, rows = nodes - nodes[0], rows - nodes[0]  # with no offset, single precision is enough
     # |x - w|² = |x|² - 2 x·w + |w|², and |x|² is the same for every node.
-    weights = np.vstack([-2 * nodes.T, (nodes**2).sum(axis=1)])
-    rows = np.column_stack([rows, np.ones(len(rows))])
+    weights = np.vstack([-2 * nodes.T, (nodes**2).sum(axis=1)], dtype=np.float32)
+    rows = np.hstack([rows, np.ones((len(rows), 1))], dtype=np.float32)
     starts = range(0, len(rows), CHUNK)
     return np.concatenate([(rows[i : i + CHUNK] @ weights).argmin(axis=1) for i in starts])
 
@@ -31,6 +32,15 @@ def batch_update(nodes: np.ndarray, rows: np.ndarray, width: float) -> np.ndarra
     # A Gaussian blur of the grid is one blur down its columns and one along its rows.
     blurred = (pull @ totals.reshape(-1, side, side) @ pull).reshape(totals.shape)
     return (blurred[1:] / blurred[0]).T
+
+
+def flat_sheet(rows: np.ndarray, side: int) -> np.ndarray:
+    """A grid laid along the rows' first two principal components. A random start can twist."""
+    centred = rows - rows.mean(axis=0)
+    variances, directions = np.linalg.eigh(centred.T @ centred / len(rows))
+    axes = (directions * np.sqrt(variances.clip(0))).T[-2:]
+    places = np.linspace(-1, 1, side)[np.indices((side, side)).reshape(2, -1).T]
+    return rows.mean(axis=0) + places[:, : len(axes)] @ axes
 
 
 class SelfOrganisingMap:
@@ -49,13 +59,13 @@ class SelfOrganisingMap:
         """The nodes at the start and after each round, as the neighbourhood narrows."""
         rows = _checked(rows)
         rng = np.random.default_rng(self.seed)
-        nodes = rows[rng.integers(len(rows), size=self.side**2)]
+        nodes = flat_sheet(rng.choice(rows, 500), self.side)
         yield nodes
         for left in np.arange(self.rounds)[::-1] / self.rounds:
-            # Unfolding the grid takes few rows; placing each node well, at the end, takes more.
+            # Bending the sheet takes few rows; placing each node well, at the end, takes more.
             size = int(len(nodes) * FINAL_ROWS_A_NODE ** ((1 - left) ** 3))
-            width = FINAL_WIDTH * self.side**left
-            nodes = batch_update(nodes, rows[rng.integers(len(rows), size=size)], width)
+            width = FINAL_WIDTH * max(self.side / 2, 1) ** left
+            nodes = batch_update(nodes, rows.take(rng.integers(len(rows), size=size), 0), width)
             yield nodes
 
     def fit(self, rows: ArrayLike) -> "SelfOrganisingMap":

@@ -1,5 +1,6 @@
 """Lesson 08: AUC, the map's learning rule, a warning, and steadying a shaken sensor."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,10 @@ def _outcomes_and_scores(rng: np.random.Generator) -> tuple:
     return happened, rng.binomial(10, np.where(happened, 0.55, 0.4)) / 10
 
 
+def _share_won(beats: Any, happened: np.ndarray, scores: np.ndarray) -> float:
+    return np.mean(beats(scores[happened][:, None], scores[~happened]))
+
+
 def _nodes_and_input(rng: np.random.Generator) -> tuple:
     return rng.normal(size=(9, 2)), rng.normal(size=2), round(rng.uniform(0.1, 0.4), 2)
 
@@ -70,10 +75,10 @@ EXERCISES = [
         hint="scores[happened][:, None] > scores[~happened] compares every pair at once.",
         mistakes={
             "A tie should count as half a win. You count it as a loss.": (
-                lambda happened, scores: np.mean(scores[happened][:, None] > scores[~happened])
+                partial(_share_won, np.greater)
             ),
             "A tie should count as half a win. You count it as a whole one.": (
-                lambda happened, scores: np.mean(scores[happened][:, None] >= scores[~happened])
+                partial(_share_won, np.greater_equal)
             ),
             "That is 1 - AUC: a pair is won when the hazardous case has the higher score.": (
                 lambda *inputs: 1 - pairwise_auc(*inputs)
@@ -102,13 +107,13 @@ EXERCISES = [
         hint="Count the steps in a row that are above the threshold; a step below resets it.",
         mistakes={
             "That warns at the first crossing, without waiting to see whether it lasts.": (
-                lambda chances, threshold, patience: first_warning(chances, threshold, 1)
+                lambda *inputs: first_warning(inputs[0], inputs[1], 1)
             ),
             "That is where the run begins, but at that step nobody knows yet that it will last.": (
                 lambda *inputs: first_warning(*inputs) - inputs[2] + 1
             ),
             "The steps must come in a row: start counting again after one below the threshold.": (
-                lambda chances, threshold, n: np.flatnonzero(chances > threshold)[n - 1]
+                lambda *inputs: np.flatnonzero(inputs[0] > inputs[1])[inputs[2] - 1]
             ),
         },
     ),

@@ -50,7 +50,7 @@ def _roads_verdict(means: pd.DataFrame) -> str:
     reached = (means.loc["paper's folds"] >= PAPER_BY_ROAD).all()
     return (
         f"On our fleet this {_holds(reached)}: the paper's folds average {paper:.3f} and ordinary "
-        f"folds {ordinary:.3f}. Never warning scores {majority:.3f}; the paper gives no such figure."
+        f"folds {ordinary:.3f}. Never warning scores {majority:.3f}; the paper omits this."
     )
 
 
