@@ -3,46 +3,46 @@
 import numpy as np
 import pandas as pd
 
-from wsnlab.cleaning.result import FAULT_COLUMNS, FAULTY, GOOD, MISSING, NOT_JUDGED, Cleaned
-from wsnlab.faults import runs
-from wsnlab.graph import nearest_neighbours
-from wsnlab.methods.median import NeighbourMedian, median_of_present
+from wsnlab.cleaning.family import Family
+from wsnlab.cleaning.flat import plainly_stuck
+from wsnlab.cleaning.inputs import as_network, clock_of, labelled_spans
+from wsnlab.cleaning.ledger import Ledger
+from wsnlab.cleaning.neighbours import families, related
+from wsnlab.cleaning.result import Cleaned
 from wsnlab.network import Network
 
 
 def clean(
-    data: Network | pd.DataFrame, positions: pd.DataFrame | None = None, seed: int = 0
+    data: Network | pd.DataFrame | pd.Series,
+    positions: pd.DataFrame | None = None,
+    seed: int = 0,
+    examples: pd.DataFrame | None = None,
 ) -> Cleaned:
-    """Flag and correct readings that stray far from their neighbours' median."""
-    network = data if isinstance(data, Network) else Network(data, positions)
-    values = network.values
+    """Find, name and correct the faults in a network's readings. It needs no labels.
+
+    Args:
+        data: A Network, or a table with a row a time and a column a sensor. It is not changed.
+        positions: A row a sensor, with columns lat and lon or x and y. Optional.
+        seed: For the samples from which healthy behaviour and intervals are learned.
+        examples: Faults that you know, with the columns sensor, start, end and kind. They are
+            flagged, and become prototypes for naming the others.
+    """
+    network = as_network(data, positions)
+    order, clock = clock_of(network.readings.index)
+    readings = network.readings.iloc[order]
+    rng = np.random.default_rng(seed)
+
+    values = readings.to_numpy(copy=True)
     values[np.isinf(values)] = np.nan
-    estimate = np.full(values.shape, np.nan)
-    if values.shape[1] > 2:
-        neighbours = nearest_neighbours(network, min(5, values.shape[1] - 1))
-        estimate = NeighbourMedian(neighbours).fit(values).predict(values)
-    residual = values - estimate
-    spread = 1.48 * median_of_present(np.abs(residual).T)
-    faulty, missing = np.abs(residual) > 5 * spread, np.isnan(values)
-    flags = np.select([missing, faulty, np.isnan(residual)], [MISSING, FAULTY, NOT_JUDGED], GOOD)
-    times, sensors = network.readings.index, network.readings.columns
-    faults = [
-        (sensor, times[start], times[stop - 1], "unknown", residual[start:stop, i].mean(), 0.5)
-        for i, sensor in enumerate(sensors)
-        for start, stop in runs(faulty[:, i])
-    ]
-    replaced = np.where(faulty | missing, estimate, np.nan)
-    tables = {
-        "flags": flags,
-        "kinds": np.select([missing, faulty], ["dropout", "unknown"], ""),
-        "corrected": np.where(faulty | missing, estimate, values),
-        "lower": replaced - 1.645 * spread,
-        "upper": replaced + 1.645 * spread,
-        "estimate": estimate,
-    }
-    return Cleaned(
-        raw=network.readings.copy(),
-        faults=pd.DataFrame(faults, columns=FAULT_COLUMNS),
-        unit=network.unit,
-        **{name: pd.DataFrame(table, times, sensors) for name, table in tables.items()},
-    )
+    stuck = plainly_stuck(values)
+    ledger = Ledger(readings, stuck, labelled_spans(examples, readings))
+    values[stuck] = np.nan
+    neighbours = related(values, network.positions)
+    for members in families(neighbours):
+        if len(members) == 1 and not ledger.can_judge(members[0], values[:, members[0]]):
+            continue
+        near = [np.searchsorted(members, neighbours[sensor]) for sensor in members]
+        verdicts = Family(values[:, members], clock, near).judge(rng)
+        for sensor, verdict in zip(members, verdicts, strict=True):
+            ledger.enter(sensor, verdict)
+    return ledger.close(network, order)
