@@ -48,7 +48,7 @@ def test_sea_level_pressure():
     network = wsnlab.load("sea_level_pressure")
     assert network.readings.shape == (730, 561) and network.unit == "kPa"
     assert [network.values.min(), network.values.max()] == pytest.approx([96.23, 105.48], abs=0.01)
-    assert (network.readings.index[::73].dayofyear == 1).all()
+    assert (network.readings.index[::73].day_of_year == 1).all()
     # The Icelandic low and the Azores high stand where they should.
     usual = network.readings.mean()
     assert network.positions.loc[usual.idxmin()].tolist() == pytest.approx([62, -33], abs=8)

@@ -1,0 +1,132 @@
+"""DQN against Stable-Baselines3: the same networks, episodes, batch size and updates.
+
+The peer runs once as its manual advises, on copies of the Gymnasium environment, and once through
+an adapter to our batched environment, which leaves only the two training loops to differ.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from pair import Pair
+from stable_baselines3 import DQN
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv
+from stable_baselines3.dqn.policies import DQNPolicy
+from torch import Tensor, nn
+
+from wsnlab.data.rss import CELLS, simulate_grids
+from wsnlab.experiments.rss import score
+from wsnlab.experiments.rss_env import RssGrid, RssGrids
+from wsnlab.methods import dqn
+from wsnlab.methods.q_networks import ACTIONS, FCDQN, RLQN
+from wsnlab.methods.seeding import seeded
+
+HISTORY, DISCOUNT = 3, 0.5
+Build = Callable[[], nn.Module]
+
+
+class PeerEnv(VecEnv):
+    """Our batched environment in the peer's interface, so that it too steps all grids at once."""
+
+    def __init__(self, env: RssGrids) -> None:
+        self.env = env
+        super().__init__(env.num_envs, env.single_observation_space, env.single_action_space)
+        env.reset(seed=0)
+
+    def reset(self) -> np.ndarray:
+        return self.env.reset()[0]
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self.actions = actions
+
+    def step_wait(self) -> tuple:
+        states, rewards, _, over, _ = self.env.step(self.actions)
+        return self.reset() if over.all() else states, rewards, over, [{}] * self.num_envs
+
+    def get_attr(self, name: str, indices: Any = None) -> list:
+        return [getattr(self.env, name)] * self.num_envs
+
+    def _unused(self, *arguments: Any, **options: Any) -> Any:
+        raise NotImplementedError
+
+    close = set_attr = env_method = env_is_wrapped = _unused
+
+
+class Wrapped(BaseFeaturesExtractor):
+    """Our network, where the peer expects its first layers."""
+
+    def __init__(self, space: Any, build: Build) -> None:
+        super().__init__(space, ACTIONS)
+        self.network = build()
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.network(states)
+
+
+class SameNetwork(DQNPolicy):
+    """Leaves off the output layer that the peer would add to ours."""
+
+    def make_q_net(self) -> Any:
+        network = super().make_q_net()
+        network.q_net = nn.Identity()
+        return network
+
+
+def ours(build: Build, episodes: int, side_by_side: int) -> nn.Module:
+    with seeded(0):
+        network = build()
+    dqn.train(network, RssGrids(HISTORY, num_envs=side_by_side), episodes, DISCOUNT)
+    return network
+
+
+def peer(build: Build, episodes: int, side_by_side: int, batched: bool) -> nn.Module:
+    if batched:
+        env = PeerEnv(RssGrids(HISTORY, num_envs=side_by_side))
+    else:
+        env = DummyVecEnv([partial(RssGrid, HISTORY)] * side_by_side)
+    model = DQN(
+        SameNetwork,
+        env,
+        learning_rate=lambda remaining: dqn.LEARNING_RATE * remaining,
+        buffer_size=dqn.MEMORY,
+        learning_starts=0,
+        batch_size=dqn.BATCH,
+        gamma=DISCOUNT,
+        train_freq=dqn.LEARN_EVERY,
+        gradient_steps=dqn.UPDATES,
+        replay_buffer_kwargs={"handle_timeout_termination": not batched},
+        target_update_interval=dqn.COPY_EVERY * side_by_side,
+        exploration_fraction=dqn.EXPLORING,
+        exploration_final_eps=dqn.FINAL_EPSILON,
+        policy_kwargs={
+            "net_arch": [],
+            "features_extractor_class": Wrapped,
+            "features_extractor_kwargs": {"build": build},
+            "optimizer_kwargs": {"fused": True},
+        },
+        seed=0,
+        device="cpu",
+    )
+    return model.learn(episodes * CELLS, log_interval=None).q_net
+
+
+def equally_accurate(*networks: nn.Module) -> bool:
+    grids = simulate_grids(50, seed=1)
+    first, second = (score(partial(dqn.greedy, net), grids, HISTORY) for net in networks)
+    return abs(first["accuracy"] - second["accuracy"]) < 0.015
+
+
+def pairs() -> Iterator[Pair]:
+    for name, build, target in [("dense", partial(FCDQN, HISTORY), 3), ("LSTM", RLQN, 2)]:
+        for episodes, side_by_side, batched in [(30, 10, False), (160, 40, False), (160, 40, True)]:
+            updates = episodes // side_by_side * CELLS // dqn.LEARN_EVERY * dqn.UPDATES
+            yield Pair(
+                f"DQN, {name}, {episodes} episodes and {updates:,} updates",
+                "Stable-Baselines3 on " + ("our batched environment" if batched else "DummyVecEnv"),
+                target,
+                partial(ours, build, episodes, side_by_side),
+                partial(peer, build, episodes, side_by_side, batched),
+                equally_accurate,
+            )

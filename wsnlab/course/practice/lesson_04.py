@@ -1,0 +1,156 @@
+"""Lesson 04: returns, exploration, the TD loss and the LSTM's gates."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.special import expit
+
+from wsnlab.course.exercises import Case, Exercise, OpenTask
+from wsnlab.data.rss import CELLS, CLASSES, EMPTY, GARBAGE, GOOD, as_map, simulate_grids
+from wsnlab.methods.median import median_of_present
+
+
+def discounted_return(rewards: np.ndarray, discount: float) -> float:
+    return np.sum(rewards * discount ** np.arange(len(rewards)))
+
+
+def action_chances(values: np.ndarray, epsilon: float) -> np.ndarray:
+    chances = np.full(len(values), epsilon / len(values))
+    chances[values.argmax()] += 1 - epsilon
+    return chances
+
+
+def batch_loss(
+    values: np.ndarray,
+    actions: np.ndarray,
+    rewards: np.ndarray,
+    next_values: np.ndarray,
+    discount: float,
+) -> float:
+    targets = rewards + discount * next_values.max(axis=1)
+    taken = values[np.arange(len(values)), actions]
+    return np.mean((targets - taken) ** 2)
+
+
+def lstm_step(memory: np.ndarray, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    input_gate, forget_gate, _, output_gate = 1 / (1 + np.exp(-sums))
+    memory = forget_gate * memory + input_gate * np.tanh(sums[2])
+    return memory, output_gate * np.tanh(memory)
+
+
+def _transitions(rng: np.random.Generator) -> tuple:
+    values, next_values = rng.normal(size=(2, 6, 3))
+    return values, rng.integers(3, size=6), rng.choice([-1.0, 1.0], 6), next_values, rng.random()
+
+
+def _only_the_others(values: np.ndarray, epsilon: float) -> np.ndarray:
+    return np.where(values == values.max(), 1 - epsilon, epsilon / (len(values) - 1))
+
+
+EXERCISES = [
+    Exercise(
+        discounted_return,
+        lambda rng: (rng.choice([-1.0, 1.0], 7), rng.uniform(0.3, 0.9)),
+        hint="The weights are 1, discount, discount², and so on: discount ** np.arange(...).",
+        mistakes={
+            "Every reward is discounted once too often. The first one counts in full.": (
+                lambda rewards, discount: discount * discounted_return(rewards, discount)
+            ),
+            "The order is reversed: the first reward counts most, and the last one least.": (
+                lambda rewards, discount: discounted_return(rewards[::-1], discount)
+            ),
+            "The discount compounds: the third reward is weighed by its square.": (
+                lambda rewards, discount: rewards[0] + discount * rewards[1:].sum()
+            ),
+        },
+    ),
+    Exercise(
+        action_chances,
+        lambda rng: (rng.normal(size=rng.integers(3, 6)), rng.uniform(0.05, 0.4)),
+        hint="Share epsilon equally among all the actions, then give the rest to the best one.",
+        mistakes={
+            "A random choice can land on the best action too, so it gets a share of epsilon.": (
+                _only_the_others
+            ),
+            "Epsilon is the chance of exploring, not the chance of choosing the best action.": (
+                lambda values, epsilon: action_chances(values, 1 - epsilon)
+            ),
+            "The best action gets 1 - epsilon on top of its share, so that the sum is 1.": (
+                lambda values, e: np.where(values == values.max(), 1 - e, e / len(values))
+            ),
+        },
+    ),
+    Exercise(
+        batch_loss,
+        _transitions,
+        hint="values[np.arange(len(values)), actions] picks one entry from each row.",
+        mistakes={
+            "Compare the target with the action that was taken, which may not be the best.": (
+                lambda values, actions, *rest: batch_loss(values, values.argmax(axis=1), *rest)
+            ),
+            "The target has lost its discount.": lambda *inputs: batch_loss(*inputs[:4], 1),
+            "Each transition has its own next state: take the maximum of each row, with axis=1.": (
+                lambda q, a, r, later, g: batch_loss(q, a, r, np.full_like(later, later.max()), g)
+            ),
+            "That is the sum over the batch. Take the mean.": (
+                lambda *inputs: batch_loss(*inputs) * len(inputs[0])
+            ),
+        },
+    ),
+    Exercise(
+        lstm_step,
+        lambda rng: (rng.normal(size=3), rng.normal(size=(4, 3))),
+        hint="Rows 0, 1 and 3 go through the sigmoid, and row 2 through np.tanh. Update the memory "
+        "before you work out the output.",
+        mistakes={
+            "The input and forget gates are swapped: the forget gate multiplies the old memory.": (
+                lambda memory, sums: lstm_step(memory, sums[[1, 0, 2, 3]])
+            ),
+            "The memory is right, but the output needs a tanh of the new memory.": (
+                lambda c, sums: (lstm_step(c, sums)[0], expit(sums[3]) * lstm_step(c, sums)[0])
+            ),
+            "The memory is right, but the output should come from the new memory, not the old.": (
+                lambda c, sums: (lstm_step(c, sums)[0], expit(sums[3]) * np.tanh(c))
+            ),
+            "Return the memory first and the output second.": (
+                lambda memory, sums: lstm_step(memory, sums)[::-1]
+            ),
+        },
+    ),
+]
+
+
+def _case(student: np.random.Generator, draw: np.random.Generator) -> Case:
+    radio = {"errors": (student.uniform(8, 10), 30.0), "jitter": student.uniform(0.5, 1.5)}
+    logged, unseen = simulate_grids(200, draw, **radio), simulate_grids(50, draw, **radio)
+    actions = draw.integers(len(CLASSES), size=logged.labels.shape)
+    rewards = np.where(actions == logged.labels, 1, -1)
+    return Case((logged.rss, actions, rewards, unseen.rss), unseen.labels)
+
+
+def _median_rule(
+    logged_rss: np.ndarray, actions: np.ndarray, rewards: np.ndarray, rss: np.ndarray
+) -> np.ndarray:
+    """Garbage is far from the median of the cells around it, by the θ that the log rewards most."""
+    logged = _gaps(logged_rss)
+    theta = max(range(4, 20), key=lambda theta: rewards[_names(logged, theta) == actions].mean())
+    return _names(_gaps(rss), theta)
+
+
+def _gaps(rss: np.ndarray) -> np.ndarray:
+    maps = np.pad([as_map(walk) for walk in rss], [(0, 0), (1, 1), (1, 1)], constant_values=np.nan)
+    around = sliding_window_view(maps, (3, 3), axis=(1, 2)).reshape(*rss.shape, 9)
+    cell_of_step = as_map(np.arange(CELLS)).ravel().argsort()
+    return np.abs(rss - median_of_present(around)[:, cell_of_step])
+
+
+def _names(gaps: np.ndarray, theta: float) -> np.ndarray:
+    return np.where(np.isnan(gaps), EMPTY, np.where(gaps > theta, GARBAGE, GOOD))
+
+
+def _error_rate(labels: np.ndarray, names: list) -> float:
+    if np.shape(names) != labels.shape or not np.isin(names, range(len(CLASSES))).all():
+        raise ValueError(f"expected 0, 1 or 2 for each reading, in the shape {labels.shape}")
+    return float(np.mean(labels != names))
+
+
+TASK = OpenTask("name_readings", _case, _median_rule, _error_rate, "share of wrong names")

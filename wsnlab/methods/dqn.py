@@ -1,0 +1,122 @@
+"""Deep Q-learning: learn what each action is worth from rewards alone."""
+
+from copy import deepcopy
+
+import numpy as np
+import torch
+from gymnasium.vector import VectorEnv
+from torch import Tensor, nn
+
+from wsnlab.progress import track
+
+MEMORY = 50_000  # transitions
+BATCH = 128
+LEARN_EVERY, UPDATES = 40, 10  # after this many steps, make this many updates
+COPY_EVERY = 200  # steps between copies to the target network
+LEARNING_RATE = 0.01
+EXPLORING, FINAL_EPSILON = 0.25, 0.01  # epsilon falls over this share of training, to this value
+
+
+@torch.inference_mode()
+def q_values(network: nn.Module, states: np.ndarray) -> np.ndarray:
+    """What the network thinks each action is worth, state x action."""
+    return network(torch.as_tensor(states, dtype=torch.float32)).numpy()
+
+
+def greedy(network: nn.Module, states: np.ndarray) -> np.ndarray:
+    """The action with the highest Q-value in each state."""
+    return q_values(network, states).argmax(axis=1)
+
+
+def epsilon_greedy(
+    values: np.ndarray, epsilon: float | np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """For each row, the best action; or, with probability `epsilon`, any action at random."""
+    count, actions = values.shape
+    explore = rng.random(count) < epsilon
+    return np.where(explore, rng.integers(actions, size=count), values.argmax(axis=1))
+
+
+class Replay:
+    """The latest transitions: a ring in which each new one overwrites the oldest."""
+
+    def __init__(self, capacity: int, state_shape: tuple[int, ...]) -> None:
+        states = np.zeros((capacity, *state_shape), np.float32)
+        actions, rewards = np.zeros(capacity, np.int64), np.zeros(capacity, np.float32)
+        self.columns = (states, actions, rewards, states.copy())
+        self.capacity, self.added = capacity, 0
+
+    def add(self, *transitions: np.ndarray) -> None:
+        """Store states, actions, rewards and next states, each with a row a transition."""
+        rows = (self.added + np.arange(len(transitions[0]))) % self.capacity
+        for column, values in zip(self.columns, transitions, strict=True):
+            column[rows] = values
+        self.added += len(rows)
+
+    def sample(self, count: int, rng: np.random.Generator) -> list[Tensor]:
+        """The same four columns for `count` transitions, drawn at random."""
+        if not self.added:
+            raise ValueError("the replay memory is empty")
+        rows = rng.integers(min(self.added, self.capacity), size=count)
+        return [torch.from_numpy(column[rows]) for column in self.columns]
+
+
+@torch.no_grad()
+def td_targets(target: nn.Module, rewards: Tensor, next_states: Tensor, discount: float) -> Tensor:
+    """The reward, plus the discounted worth of the best action in the next state."""
+    return rewards + discount * target(next_states).amax(dim=1)
+
+
+def td_loss(network: nn.Module, states: Tensor, actions: Tensor, targets: Tensor) -> Tensor:
+    """The mean squared gap between the Q-values of the actions taken and their targets."""
+    taken = network(states).gather(1, actions[:, None])[:, 0]
+    return nn.functional.mse_loss(taken, targets)
+
+
+def train(
+    network: nn.Module, env: VectorEnv, episodes: int = 400, discount: float = 0.5, seed: int = 0
+) -> np.ndarray:
+    """Train `network` in place, and return each episode's total reward.
+
+    The episodes must be of one length, and end by running out (truncation), not by termination.
+    """
+    if episodes < 1 or episodes % env.num_envs or not 0 <= discount < 1:
+        raise ValueError(f"need episodes in multiples of {env.num_envs}, and 0 <= discount < 1")
+    rng = np.random.default_rng(seed)
+    target = deepcopy(network)
+    replay = Replay(MEMORY, env.observation_space.shape[1:])
+    optimiser = torch.optim.Adam(network.parameters(), fused=True)
+    totals, steps = np.zeros(episodes), 0
+    for played in track(range(0, episodes, env.num_envs), "Playing"):
+        current = played + np.arange(env.num_envs)  # the episodes that run side by side
+        epsilon = np.interp(current / episodes, [0, EXPLORING], [1, FINAL_EPSILON])
+        optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - played / episodes)
+        states, _ = env.reset(seed=int(rng.integers(2**32)))
+        over = np.False_
+        while not over.all():
+            actions = epsilon_greedy(q_values(network, states), epsilon, rng)
+            next_states, rewards, _, over, _ = env.step(actions)
+            replay.add(states, actions, rewards, next_states)
+            totals[current] += rewards
+            states, steps = next_states, steps + 1
+            if steps % LEARN_EVERY == 0:
+                learn(network, target, optimiser, replay.sample(UPDATES * BATCH, rng), discount)
+            if steps % COPY_EVERY == 0:
+                target.load_state_dict(network.state_dict())
+    return totals
+
+
+def learn(
+    network: nn.Module,
+    target: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    sample: list[Tensor],
+    discount: float,
+) -> None:
+    """One update for each batch of the sample. The target network is frozen, so asked only once."""
+    states, actions, rewards, next_states = sample
+    targets = td_targets(target, rewards, next_states, discount)
+    for batch in zip(states.split(BATCH), actions.split(BATCH), targets.split(BATCH), strict=True):
+        optimiser.zero_grad()
+        td_loss(network, *batch).backward()
+        optimiser.step()
