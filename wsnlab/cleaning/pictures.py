@@ -19,6 +19,8 @@ FLAG_COLOURS = {
     FAULTY: COLOURS["red"],
 }
 CONTEXT_STEPS = 36
+SAME_STORY = ("start", "end", "sensor")
+SURE = 0.9
 
 
 def flag_image(flags: pd.DataFrame, width: int = 600) -> np.ndarray:
@@ -34,14 +36,17 @@ def flag_image(flags: pd.DataFrame, width: int = 600) -> np.ndarray:
 
 
 def ranked(result: Cleaned) -> pd.DataFrame:
-    """The faults with their number of `steps`: the longest of each kind, then the next longest."""
+    """The faults with their number of `steps`: the sure ones first, with kinds taking turns."""
     times, faults = result.raw.index, result.faults
     steps = times.get_indexer(faults["end"]) - times.get_indexer(faults["start"]) + 1
     faults = faults.assign(steps=steps).sort_values(
         ["steps", "size"], ascending=False, key=np.abs, kind="stable"
     )
+    # A freeze is a fault of every sensor, and one bad sensor has many: neither may fill the top.
+    alike = [faults.groupby(["kind", key], observed=True).cumcount() for key in SAME_STORY]
+    faults = faults.iloc[np.argsort(np.max(alike, axis=0), kind="stable")]
     turn = faults.groupby("kind", observed=True).cumcount().to_numpy()
-    return faults.iloc[np.argsort(turn, kind="stable")].reset_index(drop=True)
+    return faults.iloc[np.lexsort([turn, faults["confidence"] < SURE])].reset_index(drop=True)
 
 
 def plot_fault(ax: Axes, result: Cleaned, fault: Any) -> None:
@@ -58,7 +63,7 @@ def plot_fault(ax: Axes, result: Cleaned, fault: Any) -> None:
     steps = np.arange(len(times))[span] - start
     replaced = np.where(np.isnan(lower), np.nan, corrected)
     colour, black = COLOURS.get(fault.kind, COLOURS["unknown"]), COLOURS["black"]
-    dots: dict[str, Any] = {"marker": ".", "markersize": 5 if len(steps) < 150 else 2}
+    dots: dict[str, Any] = {"marker": ".", "markersize": 4 if len(steps) < 200 else 0}
     ax.axvspan(-0.5, end - start + 0.5, color=colour, alpha=0.08, linewidth=0)
     ax.plot(steps, raw, color=COLOURS["normal"], linewidth=1, label="reading", **dots)
     if np.any(flags == FAULTY):

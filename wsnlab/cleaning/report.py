@@ -89,7 +89,7 @@ def _faults(result: Cleaned) -> str:
     ]
     return "\n".join(
         [
-            "<h2>Faults</h2><p>The longest of each kind come first.</p>",
+            "<h2>Faults</h2><p>Sure and long ones come first; kinds and sensors take turns.</p>",
             *(_plot(result, fault) for fault in faults[:MOST_PLOTS].itertuples()),
             f"<h2>Repair list</h2><p>{len(rows):,} of the {len(faults):,} in faults.csv.</p>",
             _table(["Sensor", "Kind", "Start", "End", "Steps", size, "Confidence"], rows),

@@ -45,7 +45,7 @@ def settle_order(
         unevenness = {each: _unevenness(times(each)) for each in ranked}
         ranked.sort(key=unevenness.__getitem__)
         if unevenness[ranked[1]] < 10 * unevenness[ranked[0]]:
-            example = "/".join(f"{part:02}" for part in open_dates[0].parts)
+            example = "/".join(f"{part:02}" for part in open_dates[len(open_dates) // 2].parts)
             choices = " or ".join(f"{each} ({DATE_ORDERS[each]})" for each in sorted(ranked))
             raise ValueError(f"dates such as {example} are ambiguous; give date_order= {choices}")
     why = ": other orders leave long gaps" if len(ranked) > 1 else ""

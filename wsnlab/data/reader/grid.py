@@ -31,7 +31,8 @@ def align(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The grid's times and the readings on it, time x sensor."""
     shared = {id(record.ticks): record.ticks for record in records.values()}  # as in a wide file
-    times = np.sort(pd.unique(np.concatenate(list(shared.values()))))
+    times = np.sort(np.concatenate(list(shared.values())))
+    times = times[np.append(True, np.diff(times) > 0)]
     first, last = main_period(times) if dated else (times[0], times[-1])
     if len(strays := times[(times < first) | (times > last)]):
         example = pd.Timestamp(strays[0], unit="us")
@@ -110,12 +111,12 @@ def _usual_step(ticks: np.ndarray) -> int:
     """The typical gap among the shorter ones, as a round step if their scatter allows one."""
     if len(ticks) < 2:
         return SECOND
-    gaps = np.diff(ticks)
+    gaps = np.diff(ticks)[:: len(ticks) // 5000 * 2 + 1]  # odd, as gaps may alternate
     short = np.quantile(gaps, 0.25, method="lower")
     near = gaps[(gaps > 0.6 * short) & (gaps < 1.6 * short)]
     low, usual, high = np.quantile(near, [0.25, 0.5, 0.75], method="lower")
     nearest = ROUND_STEPS[np.argmin(np.abs(ROUND_STEPS - usual))]
-    if abs(nearest - usual) <= high - low:
+    if abs(nearest - usual) <= (high - low if len(near) > 9 else max(np.ptp(near), usual / 200)):
         return int(nearest)
     return int(round(usual, -6) if high > low and usual > 10 * SECOND else usual)
 

@@ -54,8 +54,8 @@ def sensor_column(rows: pd.DataFrame, ticks: np.ndarray, layout: Layout) -> str 
 def names_ids(name: str, layout: Layout) -> bool:
     """Whether a column is headed like one of sensor names, and does not hold readings instead."""
     cells = layout.sample[name]
-    fractions = {cell for cell in cells if re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", cell)}
-    return names_sensor(name) and len(fractions) <= len(cells) / 10
+    fractions = (cell for cell in cells if re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", cell))
+    return names_sensor(name) and len(set(fractions)) <= len(cells) / 10
 
 
 def _take_turns(codes: np.ndarray) -> bool:

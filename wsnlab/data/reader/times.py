@@ -100,11 +100,10 @@ def _later(ticks: np.ndarray, by: np.ndarray) -> np.ndarray:
 def _from_text(
     column: pd.Series, clocks: np.ndarray, order: str | None, notes: list[str]
 ) -> tuple[np.ndarray, np.ndarray]:
-    codes, texts = distinct(column)
-    if len(clocks) == 1 and (standard := _in_iso_form(texts[:-1])) is not None:
+    if len(clocks) == 1 and (standard := _in_iso_form(column)) is not None:
         notes.append("Dates are year, month, day.")
-        ticks = np.append(standard.as_unit("us").asi8, NO_TIME)[codes]
-        return ticks, np.array(NO_TIME if standard.tz is None else 0)
+        return standard.as_unit("us").asi8, np.array(NO_TIME if standard.tz is None else 0)
+    codes, texts = distinct(column)
     dates: dict[cells.Date | None, int] = {}
     which = np.empty(len(texts), np.int32)
 
@@ -123,12 +122,13 @@ def _from_text(
     return np.where(clocks == NO_TIME, NO_TIME, ticks), offsets[codes]
 
 
-def _in_iso_form(texts: list[str]) -> pd.DatetimeIndex | None:
+def _in_iso_form(column: pd.Series) -> pd.DatetimeIndex | None:
     """The times, if all are in the one standard form that pandas reads quickly and unaided."""
-    if not (texts and re.match(r"\d{4}-\d\d-\d\d", texts[0]) and min(map(len, texts)) >= 10):
+    ends = column.iloc[[0, -1]].dropna()  # pandas would take a last line cut off at "2024"
+    if ends.empty or not all(re.match(r"\d{4}-\d\d-\d\d", text) for text in ends):
         return None
     try:
-        return pd.to_datetime(texts, format="ISO8601", cache=False)
+        return pd.to_datetime(column.to_numpy(), format="ISO8601", cache=False)
     except ValueError:
         return None
 
