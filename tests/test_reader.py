@@ -230,6 +230,8 @@ def test_settling_arguments_are_obeyed(save):
         (WIDE, {"date_order": "first"}, "date_order= takes"),
         (WIDE.replace("2024-03-13", "2024-02-31"), {}, "24 rows without a readable time.*line 8"),
         (TRUTH.T.to_csv(), {}, "time="),
+        (WIDE + '2024-03-14 10:00:00,"1,2,3', {}, "quotation mark"),
+        (WIDE, {"positions": pd.DataFrame({"height": [1, 2, 3]})}, "positions= needs"),
     ],
 )
 def test_bad_input_gets_a_clear_error(save, text, arguments, message):

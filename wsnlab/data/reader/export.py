@@ -111,7 +111,7 @@ def _timed_rows(
             untimed = untimed[~footer]
         if len(untimed):
             problem = f"{counted(len(untimed), 'row')} without a readable time"
-            where = f"line {untimed.index[0]} ({listed(untimed[timing].iloc[0].fillna(''))})"
+            where = f"line {untimed.index[0]} ({listed(untimed[timing].iloc[0].dropna())})"
             total = len(rows) * timed.any()
             tolerate(len(untimed), total, problem, where, "time= or date_order=", notes)
     rows = rows.drop(columns=timing)

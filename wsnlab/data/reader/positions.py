@@ -51,8 +51,10 @@ def read_positions(
             layout = find_layout(first_lines(text), options, [])
             table = load_rows(text, layout, set(layout.names), [])
     axes = axes_in(list(table.columns))
-    if not axes:
-        raise ValueError(f"positions= needs the columns lat and lon, or x and y: {listed(table)}")
+    if not axes or table.shape[1] < 3:
+        raise ValueError(
+            f"positions= needs sensor names with lat and lon, or x and y; it has {listed(table)}"
+        )
     wanted = {sensor.casefold(): sensor for sensor in sensors} | {s: s for s in sensors}
 
     def sensors_in(name: str) -> pd.Series:

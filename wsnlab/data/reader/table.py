@@ -43,6 +43,8 @@ def opened(path: Path, options: Options, notes: list[str]) -> Iterator[TextIO]:
             f"{path.name}: this is not {options.encoding} text; name its encoding with "
             "encoding=, such as cp1252 (Western Windows), utf-16 or gbk"
         ) from None
+    except pd.errors.ParserError as error:
+        raise ValueError(f"{path.name}: a quotation mark may be unpaired ({error})") from None
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path.name}: {error}") from None
 

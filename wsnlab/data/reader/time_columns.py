@@ -113,7 +113,8 @@ def _sample_form(layout: Layout, name: str) -> str:
 
 
 def _rises(layout: Layout, name: str) -> bool:
-    falls = np.diff(_sample_numbers(layout, name)) < 0
+    numbers = _sample_numbers(layout, name)
+    falls = numbers[1:] < numbers[:-1]
     return names_time(name) or bool(falls.sum() <= 0.1 * len(falls))
 
 
