@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wsnlab.methods.linear import NeighbourRegression
-from wsnlab.methods.rbf import RBF, RBFEnsemble
+from wsnlab.methods.rbf import RBF, TRAINING_SHARE, RBFEnsemble
 
 TREND_STEPS = 12
 
@@ -15,6 +15,11 @@ TREND_STEPS = 12
 def interpolate(values: np.ndarray) -> np.ndarray:
     """A straight line across each gap, level at the ends; NaN for a sensor with no reading."""
     return pd.DataFrame(values).interpolate(limit_direction="both").to_numpy()
+
+
+def anchored(values: np.ndarray, estimate: np.ndarray) -> np.ndarray:
+    """`estimate`, shifted to meet the sensor's own readings at both ends of each gap."""
+    return estimate + np.nan_to_num(interpolate(values - estimate))
 
 
 class PaperRBF:
@@ -59,7 +64,27 @@ class PaperRBF:
 
 
 class ResidualRBF(PaperRBF):
-    """The same ensembles, learning only what the linear estimate leaves over."""
+    """The same ensembles, learning only what the linear estimate leaves over.
+
+    What it leaves over is mostly weather that will not come again, so their output is scaled by
+    `trust_`, from 0 to 1: the share of it that comes true on the steps that no member trained on.
+    """
+
+    def fit(self, values: np.ndarray) -> "ResidualRBF":
+        """Train the ensembles, then measure the trust that they deserve."""
+        super().fit(values)
+        values = values[~np.isnan(values).all(axis=1)]
+        held_out = values[int(TRAINING_SHARE * len(values)) :]
+        linear = self.linear.predict(held_out)
+        known = ~np.isnan(held_out)
+        needed, offered = (held_out - linear)[known], (super().predict(held_out) - linear)[known]
+        self.trust_ = float(np.clip(needed @ offered / (offered @ offered or 1), 0, 1))
+        return self
+
+    def predict(self, values: np.ndarray) -> np.ndarray:
+        """The linear estimate, moved part of the way to the ensembles'."""
+        linear = self.linear.predict(values)
+        return linear + self.trust_ * (super().predict(values) - linear)
 
     def inputs_and_base(
         self, filled: np.ndarray, estimate: np.ndarray, sensor: int

@@ -10,7 +10,7 @@ def block(channels: int, filters: int) -> nn.Sequential:
         nn.Conv2d(channels, filters, (1, 3), padding=(0, 1), bias=False),
         nn.BatchNorm2d(filters),
         nn.MaxPool2d((1, 2)),  # before ReLU: the same result, with half the work for ReLU
-        nn.ReLU(),
+        nn.ReLU(inplace=True),
     )
 
 

@@ -18,14 +18,15 @@ def prototypes(support: Tensor) -> Tensor:
 
 
 def log_probabilities(queries: Tensor, centres: Tensor) -> Tensor:
-    """Softmax over negative distances to the prototypes: from ... x dimension to ... x class."""
-    distances = torch.linalg.vector_norm(queries[..., None, :] - centres, dim=-1)
-    return torch.log_softmax(-distances, dim=-1)
+    """Query x class: the log of the softmax of minus the distances to the prototypes."""
+    if queries.shape[-1] != centres.shape[-1]:
+        raise ValueError("the queries and the prototypes have different numbers of dimensions")
+    return torch.log_softmax(-torch.cdist(queries, centres), dim=-1)
 
 
 def episode_loss(embedded: Tensor, shots: int) -> Tensor:
     """The first `shots` examples of each class are its support; the rest are queries to name."""
-    support, queries = embedded[:, :shots], embedded[:, shots:]
+    support, queries = _split(embedded, shots)
     scores = log_probabilities(queries, prototypes(support))  # true class x query x named class
     return -scores.diagonal(dim1=0, dim2=2).mean()
 
@@ -49,7 +50,7 @@ def train(
     seed: int = 0,
 ) -> list[float]:
     """Teach `encoder` to put each class near its own prototype. Returns each episode's loss."""
-    _check(examples, shots, queries)
+    _require_finite(examples)
     rng = np.random.default_rng(seed)
     optimiser = torch.optim.Adam(encoder.parameters(), learning_rate, fused=True)
     encoder.train()
@@ -70,6 +71,7 @@ def train(
 @torch.no_grad()
 def embed(encoder: nn.Module, examples: Tensor) -> Tensor:
     """The embeddings of class x example inputs, each independent of the others in its batch."""
+    _require_finite(examples)
     encoder.eval()
     batches = examples.flatten(0, 1).split(256)
     return torch.cat([encoder(batch) for batch in batches]).unflatten(0, examples.shape[:2])
@@ -80,21 +82,25 @@ def confusion(embedded: Tensor, shots: int, episodes: int = 200, seed: int = 0) 
 
     Each episode draws a new support; all the other examples are its queries.
     """
-    _check(embedded, shots, queries=embedded.shape[1] - shots)
+    _require_finite(embedded)
     rng = np.random.default_rng(seed)
     classes, available = embedded.shape[:2]
     shares = torch.zeros(classes, classes)
     for _ in range(episodes):
-        shuffled = draw_episode(embedded, available, rng)
-        named = torch.cdist(shuffled[:, shots:], prototypes(shuffled[:, :shots])).argmin(dim=-1)
+        support, queries = _split(draw_episode(embedded, available, rng), shots)
+        named = log_probabilities(queries, prototypes(support)).argmax(dim=-1)
         shares += nn.functional.one_hot(named, classes).float().mean(dim=1)
     return shares.double().numpy() / episodes
 
 
-def _check(examples: Tensor, shots: int, queries: int) -> None:
-    if examples.ndim < 3 or len(examples) < 2:
-        raise ValueError(f"expected examples of two or more classes, not {tuple(examples.shape)}")
-    if shots < 1 or queries < 1:
+def _split(episode: Tensor, shots: int) -> tuple[Tensor, Tensor]:
+    if episode.ndim != 3 or len(episode) < 2:
+        raise ValueError(f"expected embeddings of two or more classes, not {tuple(episode.shape)}")
+    if not 1 <= shots < episode.shape[1]:
         raise ValueError("an episode needs at least one shot and one query of each class")
-    if not examples.isfinite().all():
+    return episode[:, :shots], episode[:, shots:]
+
+
+def _require_finite(examples: Tensor) -> None:
+    if not examples.sum().isfinite():
         raise ValueError("the examples hold missing or infinite values")

@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 from wsnlab.methods.kmeans import kmeans, squared_distances
 
 CHUNK = 1024  # rows at a time: their activations stay in the processor's cache
+TRAINING_SHARE = 0.8
 
 
 def gaussian_units(points: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
@@ -85,7 +86,7 @@ class RBFEnsemble:
     def fit(self, inputs: np.ndarray, target: np.ndarray) -> "RBFEnsemble":
         """Deal out the first 80% of the rows like cards; weigh the members on the last 20%."""
         inputs, target = _training_rows(inputs, target)
-        cut = int(0.8 * len(inputs))
+        cut = int(TRAINING_SHARE * len(inputs))
         if self.shards < 1 or cut < self.shards * self.member.units:
             raise ValueError(f"{len(inputs)} rows are too few for {self}")
         shards = [slice(first, cut, self.shards) for first in range(self.shards)]
