@@ -20,6 +20,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from IPython.display import display
 from matplotlib.colors import ListedColormap
 from scipy.special import expit as sigmoid
 
@@ -169,7 +170,7 @@ lesson.check(action_chances)
 # %%
 def one_state_game(epsilon, agents=1000, steps=150):
     rng, each = np.random.default_rng(0), np.arange(agents)
-    values, tries = np.zeros((agents, 3)), np.zeros((agents, 3))
+    values, tries = rng.normal(0, 0.01, (agents, 3)), np.zeros((agents, 3))  # no idea yet
     for _ in range(steps):
         actions = dqn.epsilon_greedy(values, epsilon, rng)
         rewards = np.where(actions == np.where(rng.random(agents) < 0.7, GOOD, GARBAGE), 1, -1)
@@ -374,9 +375,10 @@ agents = {name: rss.train_agent(*rss.AGENTS[name]) for name in ["FCDQN-1", "FCDQ
 
 fig, (left, right) = plt.subplots(1, 2)
 for name, agent in agents.items():
-    left.plot(np.arange(1, 401), agent.rewards, linewidth=0.6)
+    line = "--" if name == "RLQN-3" else "-"
+    left.plot(np.arange(1, 401), agent.rewards, line, linewidth=0.6)
     accuracy = (agent.rewards / 400 + 1) / 2  # each of 400 names earned +1 or -1
-    right.plot(np.arange(20, 401, 20), accuracy.reshape(-1, 20).mean(axis=1), label=name)
+    right.plot(np.arange(20, 401, 20), accuracy.reshape(-1, 20).mean(axis=1), line, label=name)
 right.axhline(0.96, color=COLOURS["grey"], linestyle=":", label="the paper's 96%")
 left.set(xlabel="episode", ylabel="total reward")
 right.set(xlabel="episode", ylabel="accuracy over 20 episodes", ylim=(0.3, 1))
@@ -391,14 +393,15 @@ show(fig, "Reward and accuracy by episode. FCDQN-3 and RLQN-3 overlap, above FCD
 # grids that it has never seen, as RLQN-3 does below.
 #
 # **Predict first.** What will the Q-values look like when both earlier readings are lost? When one
-# of them is garbage? Tick *mistakes only* to step through the ones that it gets wrong.
+# of them is garbage? Tick *mistakes only* to jump to the ones that it gets wrong. Colours show the
+# truth, and match the bars.
 
 # %%
 [states], [names] = play(agents["RLQN-3"], grid.rss, history=3)
 worth = dqn.q_values(agents["RLQN-3"].network, states)
 mistakes = np.flatnonzero(names != labels)
 
-fig, axes = plt.subplots(1, 3, figsize=(8, 3), width_ratios=[4, 3, 3])
+fig, axes = plt.subplots(1, 3, figsize=(8, 3), width_ratios=[5, 4, 5])
 axes[0].imshow(as_map(labels), cmap=ListedColormap(colours), origin="lower", alpha=0.5)
 axes[0].set(xlabel="column", ylabel="row", xticks=range(0, 20, 5), yticks=range(0, 20, 5))
 axes[1].set(xlabel="step", ylabel="RSS (dBm)", xlim=(-2.5, 0.5), ylim=(-165, 15))
@@ -413,7 +416,7 @@ axes[2].set_xticks(range(3), CLASSES)
     step=(2, 399, 1),
     mistakes_only=False,
 )
-def draw_step(field, seen, bars, step=48, mistakes_only=False):
+def draw_step(field, seen, bars, step=135, mistakes_only=False):
     if mistakes_only:
         step = max(2, mistakes[np.abs(mistakes - step).argmin()])
     [[row, column]] = np.argwhere(as_map(np.arange(400)) == step)
@@ -421,7 +424,8 @@ def draw_step(field, seen, bars, step=48, mistakes_only=False):
     field.set_title(f"Step {step} is {CLASSES[labels[step]]}")
     for lag, value in enumerate(readings[step - 2 : step + 1], start=-2):
         text, height = ("lost", -155) if np.isnan(value) else (f"{value:.0f}", value)
-        seen.text(lag, height, text, ha="center", weight="bold", color=colours[labels[step + lag]])
+        seen.plot(lag, height, "o", color=colours[labels[step + lag]])
+        seen.text(lag, height + 7, text, ha="center")
     seen.set_title("What the agent sees")
     bars.bar(range(3), worth[step], color=colours)
     bars.set_title(f"It says {CLASSES[names[step]]}")
@@ -471,13 +475,15 @@ results.spread("rss_cleaning")
 
 # %% [markdown]
 # RLQN-3 does come near the paper's 96%. But the dense network matches it, so the LSTM is not the
-# reason. Choosing the state well more than halves the errors. And look beyond accuracy: with the
-# paper's state, more than a tenth of the garbage is still in the "clean" data.
+# reason; on eight readings it gains a little, for over twice the training time. Choosing the state
+# well more than halves the errors. And look beyond accuracy: with the paper's state, more than a
+# tenth of the garbage is still in the "clean" data.
 #
-# Notice, too, that rewards never beat labels. In this game an action has no effect on the next
-# state, which is the next reading whatever we call this one. The $\gamma \max Q$ in the target is
-# then the same for all three actions, and cannot change which is best. Such a game is called a
-# **contextual bandit**. It is classification, with less helpful feedback.
+# Notice, too, that the dense network does no better with rewards than with labels. In this game an
+# action has no effect on the next state, which is the next reading whatever we call this one. The
+# $\gamma \max Q$ in the target is then the same for all three actions, and cannot change which is
+# best. Such a game is called a **contextual bandit**. It is classification, with less helpful
+# feedback.
 #
 # ## When mistakes have consequences
 #
@@ -489,7 +495,7 @@ results.spread("rss_cleaning")
 # one with $\gamma = 0$?
 
 # %%
-consequences = rss.rss_consequences(seed=0).rename_axis("method")
+consequences = rss.rss_consequences(seed=0)
 stored = results.spread("rss_consequences")["accuracy"]
 consequences.assign(**{"accuracy, five seeds (stored)": stored})
 
@@ -515,7 +521,7 @@ subtle = [simulate_grids(20, seed=1, errors=(size, size)) for size in sizes]
 noisy = [simulate_grids(20, seed=1, jitter=jitter) for jitter in jitters]
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3))
-for name, colour in [("FCDQN-3", "orange"), ("FCDQN-8 nearest", "red")]:
+for name, colour in [("FCDQN-3", "orange"), ("FCDQN-8 nearest", "blue")]:
     agent, style = agents[name], {"marker": "o", "color": COLOURS[colour], "label": name}
     scores = pd.DataFrame(rss.score(agent, g, agent.history, agent.recall) for g in subtle + noisy)
     left.plot(sizes, scores["garbage kept"][: len(sizes)], **style)
@@ -582,7 +588,7 @@ if named is not None:
 
 # %%
 if named is not None:
-    print(rss_sigfox.removed_shares(verdicts).round(2))
+    display(rss_sigfox.removed_shares(verdicts))
 
 # %% [markdown]
 # At constant gain RLQN-3 makes mistakes both ways. Our simulated garbage was scattered, but these

@@ -287,13 +287,13 @@ def train(model, steps=400):
 # %%
 with seeded(0):
     models = {"no hidden layer": nn.Linear(2, 3)}
-    models |= {f"{units} hidden": Classifier(units) for units in (1, 2, 4, 16)}
+    models |= {f"hidden units: {units}": Classifier(units) for units in (1, 2, 4, 16)}
     losses = {name: train(model) for name, model in models.items()}
 
 fig, ax = plt.subplots(figsize=(8, 2.8))
-for name in ["no hidden layer", "16 hidden"]:
+for name in ["no hidden layer", "hidden units: 16"]:
     ax.plot(losses[name], linewidth=0.8, label=name)
-ax.set(xlabel="step", ylabel="cross-entropy of the batch", ylim=(0, 1.6))
+ax.set(xlabel="training step", ylabel="cross-entropy of the batch", ylim=(0, 1.6))
 ax.set_title("With hidden units the loss falls; without them it stays near guessing")
 ax.legend(loc="upper right", ncols=2)
 show(fig, "Two loss curves: one stays near 1.1, and the other falls to about 0.1.")
@@ -311,16 +311,16 @@ plot_examples(ax, test_inputs[:600], test_labels[:600])
 
 
 @explore(
-    ax, alt="Test examples, over the regions that a model gives each class.", name=list(models)
+    ax, alt="Test examples, over the regions that a model gives each class.", network=list(models)
 )
-def draw_regions(ax, name="16 hidden"):
+def draw_regions(ax, network="hidden units: 16"):
     with torch.no_grad():
-        regions = models[name](plane).argmax(dim=1).reshape(150, 150).T
-        accuracy = (models[name](test_inputs).argmax(dim=1) == test_labels).float().mean()
+        regions = models[network](plane).argmax(dim=1).reshape(150, 150).T
+        accuracy = (models[network](test_inputs).argmax(dim=1) == test_labels).float().mean()
     place = {"extent": (-10, 10, -10, 10), "origin": "lower", "aspect": "auto"}
-    ax.imshow(regions, cmap=shades, vmin=0, vmax=2, alpha=0.2, **place)
+    ax.imshow(regions.numpy(), cmap=shades, vmin=0, vmax=2, alpha=0.2, **place)
     ax.legend(loc="upper left", markerscale=3)
-    ax.set_title(f"{name.capitalize()}: {accuracy:.0%} of the test examples are right")
+    ax.set_title(f"{network.capitalize()}. Right on {accuracy:.0%} of the test examples")
 
 
 # %% [markdown]
@@ -333,7 +333,7 @@ def draw_regions(ax, name="16 hidden"):
 
 # %%
 with torch.no_grad():
-    belief = models["16 hidden"](torch.tensor([[-9.0, 9.0]])).softmax(dim=1)[0]
+    belief = models["hidden units: 16"](torch.tensor([[-9.0, 9.0]])).softmax(dim=1)[0]
 {kind: round(p.item(), 3) for kind, p in zip(KINDS, belief, strict=True)}
 
 # %% [markdown]

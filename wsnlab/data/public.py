@@ -105,5 +105,5 @@ def _read_r(path: Path) -> Any:
     """The object in an R data file, which is named after it."""
     import rdata  # slow to import, and the bundled network does not need it
 
-    as_frame = {"data.table": rdata.conversion.dataframe_constructor}
+    as_frame: Any = {"data.table": rdata.conversion.dataframe_constructor}
     return rdata.read_rda(path, constructor_dict=as_frame)[path.stem]

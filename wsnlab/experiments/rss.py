@@ -81,7 +81,7 @@ def rss_cleaning(seed: int = 0, agents: dict[str, Agent] | None = None) -> pd.Da
     rows |= {
         name: score(agent, test, agent.history, agent.recall) for name, agent in agents.items()
     }
-    return pd.DataFrame(rows).T
+    return pd.DataFrame(rows).T.rename_axis("method")
 
 
 def rss_consequences(seed: int = 0) -> pd.DataFrame:
@@ -89,11 +89,12 @@ def rss_consequences(seed: int = 0) -> pd.DataFrame:
     training, test = labelled_grids(seed)
     state = (3, "accepted")
     rule = tuned_rule(training, *state)
-    policies = {
+    policies: dict[str, Policy] = {
         "threshold": rule,
         "supervised": supervised(training, *state, seed),
         "supervised, shown mistakes": supervised(training, *state, seed, player=rule),
         "FCDQN-3, discount 0": train_agent("FCDQN", *state, 0.0, seed),
         "FCDQN-3, discount 0.9": train_agent("FCDQN", *state, 0.9, seed),
     }
-    return pd.DataFrame({name: score(policy, test, *state) for name, policy in policies.items()}).T
+    rows = {name: score(policy, test, *state) for name, policy in policies.items()}
+    return pd.DataFrame(rows).T.rename_axis("method")

@@ -43,7 +43,7 @@ class Replay:
     def __init__(self, capacity: int, state_shape: tuple[int, ...]) -> None:
         states = np.zeros((capacity, *state_shape), np.float32)
         actions, rewards = np.zeros(capacity, np.int64), np.zeros(capacity, np.float32)
-        self.columns = (states, actions, rewards, states.copy())
+        self.columns: list[np.ndarray] = [states, actions, rewards, states.copy()]
         self.capacity, self.added = capacity, 0
 
     def add(self, *transitions: np.ndarray) -> None:
@@ -76,15 +76,12 @@ def td_loss(network: nn.Module, states: Tensor, actions: Tensor, targets: Tensor
 def train(
     network: nn.Module, env: VectorEnv, episodes: int = 400, discount: float = 0.5, seed: int = 0
 ) -> np.ndarray:
-    """Train `network` in place, and return each episode's total reward.
-
-    The episodes must be of one length, and end by running out (truncation), not by termination.
-    """
+    """Train `network` in place on equally long episodes, and return each one's total reward."""
     if episodes < 1 or episodes % env.num_envs or not 0 <= discount < 1:
         raise ValueError(f"need episodes in multiples of {env.num_envs}, and 0 <= discount < 1")
     rng = np.random.default_rng(seed)
     target = deepcopy(network)
-    replay = Replay(MEMORY, env.observation_space.shape[1:])
+    replay = Replay(MEMORY, env.single_observation_space.shape or ())
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
     totals, steps = np.zeros(episodes), 0
     for played in track(range(0, episodes, env.num_envs), "Playing"):
@@ -93,9 +90,11 @@ def train(
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - played / episodes)
         states, _ = env.reset(seed=int(rng.integers(2**32)))
         over = np.False_
-        while not over.all():
+        while not over.any():
             actions = epsilon_greedy(q_values(network, states), epsilon, rng)
-            next_states, rewards, _, over, _ = env.step(actions)
+            next_states, rewards, terminated, over, _ = env.step(actions)
+            if terminated.any():
+                raise ValueError("the TD targets assume that no episode terminates early")
             replay.add(states, actions, rewards, next_states)
             totals[current] += rewards
             states, steps = next_states, steps + 1

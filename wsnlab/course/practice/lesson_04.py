@@ -1,5 +1,8 @@
 """Lesson 04: returns, exploration, the TD loss and the LSTM's gates."""
 
+from inspect import signature
+from typing import Any
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit
@@ -40,6 +43,10 @@ def lstm_step(memory: np.ndarray, sums: np.ndarray) -> tuple[np.ndarray, np.ndar
 def _transitions(rng: np.random.Generator) -> tuple:
     values, next_values = rng.normal(size=(2, 6, 3))
     return values, rng.integers(3, size=6), rng.choice([-1.0, 1.0], 6), next_values, rng.random()
+
+
+def _loss_with(inputs: tuple, **changed: Any) -> float:
+    return batch_loss(**signature(batch_loss).bind(*inputs).arguments | changed)
 
 
 def _only_the_others(values: np.ndarray, epsilon: float) -> np.ndarray:
@@ -85,11 +92,11 @@ EXERCISES = [
         hint="values[np.arange(len(values)), actions] picks one entry from each row.",
         mistakes={
             "Compare the target with the action that was taken, which may not be the best.": (
-                lambda values, actions, *rest: batch_loss(values, values.argmax(axis=1), *rest)
+                lambda *inputs: _loss_with(inputs, actions=inputs[0].argmax(axis=1))
             ),
-            "The target has lost its discount.": lambda *inputs: batch_loss(*inputs[:4], 1),
+            "The target has lost its discount.": lambda *inputs: _loss_with(inputs, discount=1),
             "Each transition has its own next state: take the maximum of each row, with axis=1.": (
-                lambda q, a, r, later, g: batch_loss(q, a, r, np.full_like(later, later.max()), g)
+                lambda *inputs: _loss_with(inputs, next_values=np.full((1, 1), inputs[3].max()))
             ),
             "That is the sum over the batch. Take the mean.": (
                 lambda *inputs: batch_loss(*inputs) * len(inputs[0])
@@ -120,8 +127,8 @@ EXERCISES = [
 
 
 def _case(student: np.random.Generator, draw: np.random.Generator) -> Case:
-    radio = {"errors": (student.uniform(8, 10), 30.0), "jitter": student.uniform(0.5, 1.5)}
-    logged, unseen = simulate_grids(200, draw, **radio), simulate_grids(50, draw, **radio)
+    radio = (student.uniform(8, 10), 30.0), student.uniform(0.5, 1.5)  # errors and jitter
+    logged, unseen = simulate_grids(200, draw, *radio), simulate_grids(50, draw, *radio)
     actions = draw.integers(len(CLASSES), size=logged.labels.shape)
     rewards = np.where(actions == logged.labels, 1, -1)
     return Case((logged.rss, actions, rewards, unseen.rss), unseen.labels)

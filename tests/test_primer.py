@@ -1,0 +1,41 @@
+"""The conclusions that the torch primer draws, checked on its own code."""
+
+import runpy
+
+import matplotlib
+import pytest
+import torch
+from execute import twins
+
+from wsnlab.course.practice.lesson_primer import cross_entropy
+
+
+@pytest.fixture(scope="module")
+def primer():
+    [twin] = twins(["primer"])
+    matplotlib.use("Agg")
+    with matplotlib.rc_context():
+        return runpy.run_path(str(twin))
+
+
+def test_descent_crawls_converges_or_climbs_out(primer):
+    crawl, good, wild = (abs(primer["descend"](rate)[-1] + 2) for rate in (0.01, 0.3, 1.04))
+    assert primer["b"].grad == 4
+    assert good < 0.01 and 1.5 < crawl < 2 < wild
+
+
+def test_a_handful_of_hidden_units_is_needed_and_enough(primer):
+    inputs, labels = primer["test_inputs"], primer["test_labels"]
+    right = [(m(inputs).argmax(dim=1) == labels).float().mean() for m in primer["models"].values()]
+    linear, one, _, four, sixteen = right
+    assert max(linear, one) < 0.7 and min(four, sixteen) > 0.9
+
+
+def test_the_network_is_sure_far_from_its_data(primer):
+    assert primer["belief"].max() > 0.99
+
+
+def test_cross_entropy_is_torchs():
+    scores, labels = torch.tensor([[2.0, 0, -1], [0, 3, 1]]), torch.tensor([2, 1])
+    expected = torch.nn.functional.cross_entropy(scores, labels)
+    assert cross_entropy(scores, labels).item() == pytest.approx(expected.item())
