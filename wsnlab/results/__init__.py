@@ -30,5 +30,6 @@ def _mean_and_deviation(scores: pd.Series) -> str:
     if scores.isna().all():
         return "–"
     size = abs(scores.mean())
-    digits = 4 if 0 < size < 0.01 else 3 if size < 10 else 1
+    extreme = 0 < size < 0.002 or 0.998 < size < 1  # where rare faults leave their only trace
+    digits = 5 if extreme else 3 if size < 10 else 1
     return f"{scores.mean():.{digits}f} ± {scores.std():.{digits}f}"
