@@ -119,7 +119,7 @@ def test_an_embedding_does_not_depend_on_its_batch(encoder, later):
         (lambda: proto.train(nn.Linear(2, 2), torch.ones(3, 5, 2)), "cannot draw 10"),
         (lambda: BlockEncoder(2)(torch.ones(4, 3, 64)), "batch x 2"),
         (lambda: BlockEncoder(2)(torch.ones(4, 2, 8)), "16 or more"),
-        (lambda: few_shot(simulate(5, 100)), "400 steps"),
+        (lambda: few_shot(simulate(5, 100)), "150 steps"),
         (lambda: few_shot(simulate(1, 500)), "2 sensors"),
         (lambda: few_shot(simulate(5, 500), withheld=["rust"]), "withhold only"),
         (lambda: few_shot(wsnlab.Network(pd.DataFrame(np.ones((500, 4))))), "never change"),
@@ -157,7 +157,7 @@ def test_targets_and_the_order_of_the_methods():
     assert 0.28 < five["feature encoder"] < 0.4
     ladder = five[["three features", "feature encoder", "curve encoder", "forest on support"]]
     assert ladder.diff().min() > 0.05
-    assert abs(five["forest on all"] - five["residual encoder"]) < 0.02
+    assert 0 < five["forest on all"] - five["residual encoder"] < 0.02
 
 
 def test_withheld_kinds_and_events():

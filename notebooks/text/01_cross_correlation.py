@@ -66,19 +66,19 @@ x = np.array([15.0, 15.0, 17.0, 15.0])
 # For `y` the mean is 21, which leaves $(-1, 3, -1, -1)$, of length $\sqrt{12}$. Try `x` on paper:
 # you should get $(-1, -1, 3, -1)/\sqrt{12}$. Only the position of the bump still differs.
 #
-# ### Exercise 1: normalise a window
+# ### Exercise 1: normalise windows
 #
-# Write it for a 1-D array without gaps. A constant window has length 0 once its mean is gone, and
-# we cannot divide by that: return zeros for it.
+# `windows` has a row for each window, and no gaps. A constant window has length 0 once its mean is
+# gone, and we cannot divide by that: return zeros for it.
 
 
 # %%
-def unit_window(window):
-    """The window with mean 0 and length 1; all zeros if it is constant."""
+def unit_windows(windows):
+    """Each row with mean 0 and length 1, or all zeros if it is constant."""
     ...
 
 
-lesson.check(unit_window)
+lesson.check(unit_windows)
 
 # %% [markdown]
 # Now multiply the two normalised windows, step by step, and add up the products. A step at which

@@ -384,9 +384,9 @@ results.spread("few_shot")[["1-shot", "5-shot"]]
 # **What a model sees matters more than how it learns.**
 #
 # The forests make the same point. With five shots and *no* earlier training, a forest on the good
-# view beats both encoders on poorer ones. With all the training windows, it is as good as our
-# network. If the classes are fixed and you can plant as many examples as you like, you do not need
-# prototypes. They earn their place when a new class turns up.
+# view beats both encoders on poorer ones. With all the training windows, it is even slightly better
+# than our network. If the classes are fixed and you can plant as many examples as you like, you do
+# not need prototypes. They earn their place when a new class turns up.
 #
 # ## Kinds never seen in training
 #

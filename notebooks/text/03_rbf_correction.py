@@ -293,6 +293,10 @@ ax.legend()
 show(fig, "Validation error against width for three numbers of units: lowest at middle widths.")
 
 # %% [markdown]
+# Five units at the right width do as well as forty. The error that is left is no fault of theirs:
+# some days are warmer than others, and the hour cannot know that. The neighbours can, so from here
+# on they are the inputs.
+#
 # ## An ensemble on shards
 #
 # The paper splits the training rows into **shards**, trains one network on each at the same time,

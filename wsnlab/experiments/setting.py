@@ -13,7 +13,7 @@ from wsnlab.network import Network
 TRAINING_SHARE = 5 / 9  # Vlinder's first 2,400 steps
 SIZES = (2, 6)  # of a fault, in units of the scale
 NEIGHBOURS = 12
-FEWEST_STEPS = 400
+FEWEST_STEPS = 150  # leaves room for a window in each part
 
 
 @dataclass(frozen=True, eq=False)

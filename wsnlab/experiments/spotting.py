@@ -14,7 +14,7 @@ from wsnlab.methods.seeding import seeded
 from wsnlab.metrics import best_threshold
 from wsnlab.network import Network
 
-EXAMPLES = 1500  # of each class
+PLANTINGS, EXAMPLES = 3, 500  # examples of each class from each planting
 BATCH = 512
 
 
@@ -36,11 +36,13 @@ class Detector:
     def fit(self, share: float) -> "Detector":
         """Learn from faults planted in the training steps; set the threshold on fresh ones."""
         rng = np.random.default_rng(self.seed)
-        *lessons, rehearsal = (
+        *plantings, rehearsal = (
             plant(self.setting, self.setting.train, share, seed)
-            for seed in rng.integers(2**32, size=4).tolist()
+            for seed in rng.integers(2**32, size=PLANTINGS + 1).tolist()
         )
-        examples = torch.cat([self._examples(planted, rng) for planted in lessons], dim=1)
+        drawn = [self._examples(planted, rng) for planted in plantings]
+        classes = min(map(len, drawn))  # a tiny network may have no room for the last kinds
+        examples = torch.cat([each[:classes] for each in drawn], dim=1)
         with seeded(self.seed):
             self.encoder_ = BlockEncoder(examples.shape[2])
         train(self.encoder_, examples, episodes=600, seed=self.seed)
@@ -69,7 +71,7 @@ class Detector:
         for fault in planted.faults:
             labels[fault.start : fault.stop, fault.sensor] = CLASSES.index(fault.kind)
         places = [np.argwhere(labels == label) for label in range(len(CLASSES))]
-        chosen = np.array([rng.choice(found, EXAMPLES // 3) for found in places if len(found)])
+        chosen = np.array([rng.choice(found, EXAMPLES) for found in places if len(found)])
         return torch.from_numpy(self._windows(values)[chosen[..., 0], chosen[..., 1]])
 
     def _windows(self, values: np.ndarray) -> np.ndarray:

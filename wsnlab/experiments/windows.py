@@ -37,12 +37,12 @@ def draw_windows(
     rng = np.random.default_rng(seed)
     values, partners = part.values, setting.neighbours[:, 0]
     series = np.stack([values, values[:, partners], setting.linear.predict(values)])
-    everywhere = sliding_window_view(series, WINDOW, axis=1)
-    places = np.argwhere(~np.isnan(everywhere[:2]).any(axis=(0, -1)))
+    gaps = np.isnan(series).any(axis=0)
+    places = np.argwhere(~sliding_window_view(gaps, WINDOW, axis=0).any(axis=-1))
     if not len(places):
         raise ValueError(f"no sensor and its neighbour have {WINDOW} steps without a gap")
     chosen = rng.choice(places, (len(classes), count))
-    windows = everywhere[:, chosen[..., 0], chosen[..., 1]]
+    windows = sliding_window_view(series, WINDOW, axis=1)[:, chosen[..., 0], chosen[..., 1]]
     for row, kind in enumerate(classes):
         onsets = rng.integers(*ONSETS, count)
         sizes = setting.scale * rng.uniform(*SIZES, count) * rng.choice([-1, 1], count)

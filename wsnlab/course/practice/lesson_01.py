@@ -10,11 +10,13 @@ from wsnlab.methods.correlation import cross_correlation
 MOST_LATE = 6
 
 
-def unit_window(window: np.ndarray) -> np.ndarray:
-    if window.min() == window.max():
-        return np.zeros(len(window))
-    centred = window - window.mean()
-    return centred / np.sqrt(np.sum(centred**2))
+def unit_windows(windows: np.ndarray) -> np.ndarray:
+    normalised = np.zeros(windows.shape)
+    for row, window in enumerate(windows):
+        if window.min() < window.max():
+            centred = window - window.mean()
+            normalised[row] = centred / np.sqrt(np.sum(centred**2))
+    return normalised
 
 
 def at_lag(x: np.ndarray, y: np.ndarray, lag: int) -> float:
@@ -38,12 +40,13 @@ def delay_in_minutes(x: np.ndarray, y: np.ndarray, max_lag: int) -> int:
 
 
 def _windows(rng: np.random.Generator) -> tuple:
-    constant = rng.random() < 0.3
-    return (np.full(8, float(rng.integers(10, 25))) if constant else rng.normal(18, 2, 8).round(1),)
+    windows = rng.normal(18, 2, (3, 8)).round(1)
+    windows[rng.integers(3)] = rng.integers(10, 25)
+    return (windows,)
 
 
 def _windows_and_lag(rng: np.random.Generator) -> tuple:
-    x, y = (unit_window(window) for window in rng.normal(size=(2, 10)))
+    x, y = unit_windows(rng.normal(size=(2, 10)))
     return x, y, int(rng.integers(-3, 4))
 
 
@@ -60,23 +63,28 @@ def _front(rng: np.random.Generator) -> tuple:
     return x + rng.normal(0, 0.05, 64), y + rng.normal(0, 0.05, 64), int(rng.integers(12, 20))
 
 
-def _unguarded(window: np.ndarray) -> np.ndarray:
-    return unit_window(window) if np.ptp(window) else np.full(len(window), np.nan)
+def _unguarded(windows: np.ndarray) -> np.ndarray:
+    return np.where(np.ptp(windows, axis=1, keepdims=True) > 0, unit_windows(windows), np.nan)
+
+
+def _uncentred_length(windows: np.ndarray) -> np.ndarray:
+    centred = windows - windows.mean(axis=1, keepdims=True)
+    return centred / np.linalg.norm(windows, axis=1, keepdims=True)
 
 
 EXERCISES = [
     Exercise(
-        unit_window,
+        unit_windows,
         _windows,
-        hint="Deal with the constant window first. Then subtract the mean, and divide what is left "
+        hint="Take one row at a time. Unless it is constant, subtract its mean and divide the rest "
         "by the square root of its own sum of squares.",
         mistakes={
             "A constant window gives NaN, from 0/0. Return zeros for it.": _unguarded,
             "That divides by the standard deviation. Divide by the length: the root of the sum of "
-            "squares, not of their mean.": lambda window: unit_window(window) * len(window) ** 0.5,
-            "The mean is still in there. Subtract it before you take the length.": (
-                lambda window: window / np.linalg.norm(window)
+            "squares, not of their mean.": (
+                lambda windows: unit_windows(windows) * np.sqrt(windows.shape[1])
             ),
+            "That is the length of the raw window. Subtract the mean first.": _uncentred_length,
         },
     ),
     Exercise(
@@ -122,7 +130,7 @@ EXERCISES = [
                 lambda x, y, max_lag: delay_in_minutes(y, x, max_lag)
             ),
             "That is the delay in steps. A step is five minutes.": (
-                lambda *inputs: delay_in_minutes(*inputs) / 5
+                lambda x, y, max_lag: delay_in_minutes(x, y, max_lag) / 5
             ),
             "argmax gives a position in the curve, not a lag. Position 0 is the lag -max_lag.": (
                 lambda x, y, max_lag: delay_in_minutes(x, y, max_lag) + 5 * max_lag

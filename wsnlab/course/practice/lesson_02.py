@@ -101,7 +101,7 @@ EXERCISES = [
                 lambda embedded, shots: _accuracy(embedded, embedded[:, shots:])
             ),
             "That is a percentage. Return a share from 0 to 1.": (
-                lambda *inputs: 100 * episode_accuracy(*inputs)
+                lambda embedded, shots: 100 * episode_accuracy(embedded, shots)
             ),
         },
     ),
@@ -112,7 +112,7 @@ EXERCISES = [
         "of answers in a row.",
         mistakes={
             "The filter is back to front. np.convolve reverses it; a neural network does not.": (
-                lambda signal, weights: filter_and_pool(signal, weights[::-1])
+                lambda *inputs: filter_and_pool(inputs[0], inputs[1][::-1])
             ),
             "Some values are negative: the ReLU is missing.": (
                 lambda *inputs: _pairs(*inputs).max(axis=1)
