@@ -16,11 +16,11 @@ from torch_geometric.utils import from_scipy_sparse_matrix
 from wsnlab.data.simulator import simulate
 from wsnlab.graph import adjacency, nearest_neighbours
 from wsnlab.methods.gcn_gru import GCNGRU, normalised_adjacency, sparse_tensor
+from wsnlab.methods.gcn_training import windows_a_batch
 from wsnlab.methods.seeding import seeded
 
 STEPS, HIDDEN = 4, 16
 BATCHES = 10
-READINGS_A_BATCH = 5_000
 FORMS = ("edge list", "sparse", "dense")
 
 
@@ -33,7 +33,7 @@ class Peer(nn.Module):
         layer = DenseGCNConv if form == "dense" else partial(GCNConv, normalize=False)
         self.first, self.second = layer(1, HIDDEN), layer(HIDDEN, 2)
         self.gru, self.classes = nn.GRU(3, HIDDEN), nn.Linear(HIDDEN, 2)
-        self.copy_weights(ours, links)
+        self.copy_weights(ours)
         if form == "edge list":
             self.graph = gcn_norm(from_scipy_sparse_matrix(links)[0])
         elif form == "sparse":  # takes no batch axis, so each step is a block of one large graph
@@ -43,16 +43,16 @@ class Peer(nn.Module):
             self.graph = (torch.tensor(links.toarray()).float(),)
 
     @torch.no_grad()
-    def copy_weights(self, ours: GCNGRU, links: sparse.csr_array) -> None:
+    def copy_weights(self, ours: GCNGRU) -> None:
         for theirs, layer in (self.first, ours.gcn.first), (self.second, ours.gcn.second):
             theirs.lin.weight.copy_(layer.weight)
             theirs.bias.copy_(layer.bias)
         gru = ours.gru
-        gates = torch.cat([gru.reset.weight, gru.update.weight])
-        self.gru.weight_ih_l0.copy_(torch.cat([gates[:, :3], gru.read.weight]))
-        self.gru.weight_hh_l0.copy_(torch.cat([gates[:, 3:], gru.recall.weight]))
-        self.gru.bias_ih_l0.copy_(torch.cat([gru.reset.bias, gru.update.bias, gru.read.bias]))
-        self.gru.bias_hh_l0.copy_(torch.cat([torch.zeros(2 * HIDDEN), gru.recall.bias]))
+        reading = gru.w_reset, gru.w_update, gru.w_candidate
+        self.gru.weight_ih_l0.copy_(torch.cat([layer.weight for layer in reading]))
+        self.gru.bias_ih_l0.copy_(torch.cat([layer.bias for layer in reading]))
+        self.gru.weight_hh_l0.copy_(torch.cat([gru.u_reset, gru.u_update, gru.u_candidate]))
+        self.gru.bias_hh_l0.zero_().requires_grad_(False)  # ours has one bias a gate, not two
         self.classes.load_state_dict(ours.classes.state_dict())
 
     def forward(self, x: Tensor) -> Tensor:
@@ -102,14 +102,14 @@ def pairs() -> Iterator[Pair]:
     warnings.filterwarnings("ignore", "Sparse")
     for sensors in 150, 561, 5_000:
         links = adjacency(nearest_neighbours(simulate(sensors, steps=1)))
-        windows = max(READINGS_A_BATCH // sensors, 2)
+        windows = windows_a_batch(sensors)
         with seeded(0):
             model = GCNGRU(links, hidden=HIDDEN)
             batches = torch.randn(BATCHES, STEPS, windows, sensors)
         truth = (batches[0, -1] > 1.5).long().view(1, -1)
         forms = FORMS if sensors < 1_000 else FORMS[:2]
         peers = {form: Peer(model, links, form, windows) for form in forms}
-        for name, work, tolerance in ("training", train, 1e-2), ("inference", infer, 1e-4):
+        for name, work in ("training", train), ("inference", infer):
             trials = {f: partial(work, peers[f], peer_logits, batches[:2], truth) for f in forms}
             fastest = min(forms, key=lambda form: seconds(trials[form]))
             yield Pair(
@@ -118,5 +118,5 @@ def pairs() -> Iterator[Pair]:
                 2,
                 partial(work, model, our_logits, batches, truth),
                 partial(work, peers[fastest], peer_logits, batches, truth),
-                partial(torch.allclose, atol=tolerance),
+                partial(torch.allclose, atol=1e-4),
             )

@@ -7,13 +7,13 @@ import numpy as np
 
 from wsnlab.graph import adjacency, nearest_neighbours
 from wsnlab.methods.median import NeighbourMedian
-from wsnlab.methods.windows import STEPS, fill_gaps, plant, windows_ending
+from wsnlab.methods.windows import SHARE_OF_SENSORS, STEPS, fill_gaps, plant, windows_ending
 from wsnlab.metrics import reading_scores
 from wsnlab.network import Network
 
 TRAINING_SHARE = 0.6
 FAULTY_TRAINING_STEPS, FAULTY_TEST_STEPS = 0.10, 0.05
-FAULTS_A_POOL = 1_000
+FAULTS_A_POOL, FAULTY_STEPS_A_POOL = 1_000, 10
 MIN_WINDOWS = 20
 MAX_TRAINING_READINGS = 1_500_000
 
@@ -39,7 +39,7 @@ class Trial:
 
     Attributes:
         neighbours: Each sensor's ten nearest. The graph, `links`, joins it to the first five.
-        healthy: The training windows, without faults.
+        healthy: The training windows, without faults; of a large network, a random part.
         training: The same with the paper's one draw of faults.
         tuning: The same with many draws, for setting thresholds.
     """
@@ -87,9 +87,12 @@ class Trial:
         rng: np.random.Generator,
         lasting: int = 1,
     ) -> Sample:
-        """Go through the windows again and again: one pass holds too few faults for a score."""
-        count = round(FAULTS_A_POOL / (0.05 * share * self.sensors))
-        windows = windows_ending(self.values, np.resize(ends, max(count, round(10 / share))))
+        """Enough windows for about 1,000 faults in at least 10 steps, repeated as needed.
+
+        One pass over a small network's windows holds too few faults for a steady score.
+        """
+        steps = max(FAULTS_A_POOL / (SHARE_OF_SENSORS * self.sensors), FAULTY_STEPS_A_POOL)
+        windows = windows_ending(self.values, np.resize(ends, round(steps / share)))
         return self._sample(*plant(windows, size, share, rng, lasting))
 
     def _sample(self, windows: np.ndarray, truth: np.ndarray) -> Sample:

@@ -1,7 +1,7 @@
 """Distributed fault detection: neighbours compare readings, then vote on who is faulty.
 
 DFD is Chen, Kher and Somani's (2006) and NDFD is Jiang's (2009), both reconstructed without the
-originals at hand. A pair with a missing reading has no say, and a sensor with no pair is left alone.
+originals at hand. A pair with a missing reading has no say, and a sensor with no pair is good.
 """
 
 import numpy as np

@@ -58,9 +58,9 @@ class GCN(nn.Module):
         return spatial.view(2, *x.shape[1:])
 
 
-def tanh(x: Tensor) -> Tensor:
-    """The same as `torch.tanh`, which on a CPU can take twice as long."""
-    return (2 * x).sigmoid_().mul(2).sub_(1)
+def tanh_(x: Tensor) -> Tensor:
+    """1 - 2 sigmoid(-2x), which is tanh(x) in half the time of `torch.tanh`. Overwrites `x`."""
+    return torch.rsub(x.mul_(-2).sigmoid_(), 1, alpha=2)
 
 
 class GRU(nn.Module):
@@ -68,24 +68,26 @@ class GRU(nn.Module):
 
     def __init__(self, features: int, hidden: int) -> None:
         super().__init__()
-        self.reset = Dense(features + hidden, hidden)
-        self.update = Dense(features + hidden, hidden)
-        self.read = Dense(features, hidden)
-        self.recall = Dense(hidden, hidden)
+        self.w_reset, self.w_update, self.w_candidate = (Dense(features, hidden) for _ in range(3))
+        self.u_reset, self.u_update, self.u_candidate = (
+            nn.Parameter(nn.init.orthogonal_(torch.empty(hidden, hidden))) for _ in range(3)
+        )
 
     def forward(self, steps: Tensor) -> Tensor:
-        state = steps.new_zeros(self.recall.in_features, steps.shape[2])
-        for x in steps.unbind(1):
-            both = torch.cat([x, state])
-            reset = self.reset(both).sigmoid_()  # a trailing _ works in place, which saves a copy
-            update = self.update(both).sigmoid_()
-            candidate = tanh(self.read(x).addcmul_(reset, self.recall(state)))
-            state = torch.lerp(candidate, state, update)  # (1 - update) candidate + update state
+        # A trailing _ works in place, which saves a copy: y.addmm_(U, h) is y += U @ h.
+        state = steps.new_zeros(1)
+        for step, x in enumerate(steps.unbind(1)):
+            update, candidate = self.w_update(x), self.w_candidate(x)
+            if step > 0:  # before the first step there is nothing to remember
+                reset = self.w_reset(x).addmm_(self.u_reset, state).sigmoid_()
+                update.addmm_(self.u_update, state)
+                candidate.addcmul_(reset, self.u_candidate @ state)  # += reset * (U @ state)
+            state = tanh_(candidate).lerp_(state, update.sigmoid_())  # blend by `update`
         return state
 
 
 class GCNGRU(nn.Module):
-    """From features x steps x windows x sensors to the logits of (healthy, faulty) at the last step.
+    """From features x steps x windows x sensors to the last step's logits: healthy, faulty.
 
     Without `links` there is no graph convolution: that is the paper's GRU baseline.
     """
@@ -100,4 +102,4 @@ class GCNGRU(nn.Module):
         if self.gcn is not None:
             x = torch.cat([self.gcn(x), x])
         state = self.gru(x.flatten(2))  # each sensor of each window is a series of its own
-        return self.classes(tanh(state)).view(2, *x.shape[2:])
+        return self.classes(tanh_(state)).view(2, *x.shape[2:])
