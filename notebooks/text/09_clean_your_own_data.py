@@ -1,0 +1,542 @@
+# %% [markdown]
+# # 09 · Clean your own data
+#
+# Someone hands you a file from a logger and asks which sensors need a visit. Nobody has labelled
+# it. Nobody can point to a week in which all was well. The dates are in an unfamiliar order, and
+# some of the temperatures are −999.
+#
+# Every experiment so far began with healthy data and faults that we had planted ourselves. This
+# lesson does without both. We follow one function, `wsnlab.clean`, from a raw file to a repair
+# list, first on Vlinder's real faults and then on a file of yours.
+#
+# **You will be able to** read a messy export without inventing readings, weigh the evidence for a
+# fault, put an interval on a correction, and measure how far to trust a result that has no labels.
+#
+# **You need** lessons [00](00_sensor_networks_and_faults.ipynb) to
+# [03](03_rbf_correction.ipynb). **It takes** about two hours, and runs offline on the real data
+# that come with the course. If you have a file of your own, keep it at hand.
+#
+# | Stage | The question | Where you met the idea |
+# | --- | --- | --- |
+# | 1. Read | What is in the file? | new |
+# | 2. Relate | Which sensors can vouch for each other? | correlation, lesson 01 |
+# | 3. Estimate | What should each have read? | ridge regression, lessons 03 and 05 |
+# | 4. Weigh | Is a fault the better explanation? | thresholds and base rates, lessons 00 and 07 |
+# | 5. Name | What kind of fault is it? | prototypes, lesson 02 |
+# | 6. Correct | What was the truth, give or take? | correction, lesson 03 |
+
+# %%
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+import wsnlab
+from wsnlab import faults, graph, metrics
+from wsnlab.cleaning import naming
+from wsnlab.cleaning.neighbours import families, related
+from wsnlab.cleaning.trial import fault_unit, plant, trial
+from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
+from wsnlab.course.plots.cleaning import fault_browser, flag_map
+from wsnlab.course.upload import Upload
+from wsnlab.methods.linear import NeighbourRegression
+from wsnlab.methods.median import NeighbourMedian
+
+lesson = start_lesson("09")
+
+# %% [markdown]
+# Here is the kind of thing that we are after. It is a real fault, and an easy one to overlook.
+
+# %%
+vlinder = wsnlab.load("vlinder")
+morning = vlinder.readings.loc["2022-09-14 22:00":"2022-09-15 12:00"].drop(columns="vlinder05")
+
+fig, ax = plt.subplots(figsize=(8, 3))
+ax.plot(morning, color=COLOURS["normal"], linewidth=0.4)
+ax.plot(morning["vlinder28"], color=COLOURS["stuck"], linewidth=2, label="vlinder28")
+ax.set(xlabel="time (UTC)", ylabel="temperature (°C)")
+ax.set_title("One station stalls for over six hours, at a perfectly plausible temperature")
+ax.legend(loc="upper left")
+show(fig, "A night of temperatures at 27 stations. One line is flat for hours, then leaps.")
+
+# %% [markdown]
+# ## 1. Read
+#
+# Cleaning can go wrong before it starts, because a misread file looks just like a well-read one.
+# This small export is made up, but each of its troubles is common. How many can you count?
+
+# %%
+EXPORT = """Greenhouse logger 3
+
+Date;Time;Node;Temp (°C)
+01/01/1970;00:00:04;north;18,1
+03/04/2024;10:00:12;north;18,2
+03/04/2024;10:00:41;south;19,6
+03/04/2024;10:10:09;north;-999
+03/04/2024;10:10:40;south;19,9
+03/04/2024;10:10:40;south;19,9
+03/04/2024;10:20:11;north;18,9
+03/04/2024;10:30:10;north;19,3
+03/04/2024;10:30:43;south;20,4
+"""
+scratch = TemporaryDirectory()
+path = Path(scratch.name, "greenhouse.csv")
+path.write_text(EXPORT, encoding="utf-8")
+try:
+    wsnlab.read(path)
+except ValueError as error:
+    print(error)
+
+# %% [markdown]
+# Is that the third of April or the fourth of March? A longer file would tell, by holding a 13th
+# or by running on past midnight. This one cannot, so the reader stops and asks. A guess would be
+# right about half the time, and you would not know which half.
+
+# %%
+greenhouse = wsnlab.read(path, date_order="dmy")
+print(greenhouse)
+greenhouse.readings
+
+# %% [markdown]
+# The list is everything that the reader assumed. **Read it for every new kind of file.** Two of
+# its decisions deserve a closer look.
+#
+# It took −999 for a **missing-value code**, because nothing else in that column comes near it.
+# Such codes are judged column by column: 999.9 is a code among temperatures, but an ordinary day
+# among air pressures.
+#
+# And it moved each reading to the nearest step of a regular **grid**, so that sensors can be
+# compared row by row. Where `south` sent nothing, the table says NaN. Filling that gap now would
+# be a mistake. An interpolated value would later be judged as if it had been measured, and
+# repeating the last value would manufacture a stuck sensor. That may well be how Vlinder got its
+# freezes.
+#
+# ### Exercise 1: onto the grid
+#
+# Readings arrive at the given `minutes`. The grid has `steps` steps, at 0, `step`, 2 × `step` and
+# so on, and no two readings share a nearest step. With a step of 10, readings of 18.2 at minute
+# 0.2 and 18.9 at minute 19.7 give `[18.2, nan, 18.9]`.
+
+
+# %%
+def on_grid(minutes, readings, step, steps):
+    """An array of `steps` values: each reading at its nearest step, and NaN elsewhere."""
+    ...
+
+
+lesson.check(on_grid)
+
+# %% [markdown]
+# ## 2. Relate
+#
+# Your file may have no positions, and its columns may not all measure the same thing. So we let
+# the readings say who is whose neighbour. To make that hard, we put six of Vlinder's thermometers
+# in one table with four of its hygrometers and a made-up battery voltage.
+#
+# As [lesson 01](01_cross_correlation.ipynb) warned, a daily cycle or a trend makes readings
+# correlate with almost anything. So we compare their *changes*.
+
+# %%
+calm = vlinder.steps(2600, 4000)  # after the last freeze
+humidity = wsnlab.load("vlinder", value="humidity")
+thermometers = calm.readings.iloc[:, 5:11].rename(columns=lambda name: f"°C {name[-2:]}")
+hygrometers = humidity.readings.iloc[:, 5:9].rename(columns=lambda name: f"% {name[-2:]}")
+mixed = thermometers.join(hygrometers)
+mixed["battery"] = 3 - np.random.default_rng(0).exponential(1e-4, len(mixed)).cumsum()
+likeness = mixed.diff(12).corr()
+
+fig, ax = plt.subplots(figsize=(8, 3.4))
+image = ax.imshow(likeness, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto")
+ax.set_xticks(range(len(likeness)), likeness.columns)
+ax.set_yticks(range(len(likeness)), likeness.columns)
+ax.set(xlabel="column", ylabel="column", title="The columns sort themselves by quantity")
+fig.colorbar(image, label="correlation of hourly changes")
+show(fig, "A correlation matrix with a block of thermometers, one of hygrometers, and a blank row.")
+
+# %%
+groups = [list(mixed.columns[members]) for members in families(related(mixed.to_numpy()))]
+groups
+
+# %% [markdown]
+# `clean` links two columns if their changes correlate positively, beyond chance, and are of a
+# similar size. Linked columns form a family, and each family is judged on its own.
+#
+# A column without neighbours can still be checked for spikes and for sticking. It cannot be
+# checked for an offset, and the result must say so instead of calling it good.
+#
+# ## 3. Estimate
+#
+# Next, ridge regression estimates each sensor from its neighbours, as in
+# [lesson 03](03_rbf_correction.ipynb). Its intercept absorbs a station that is always a little
+# warmer, which is a fact about the place and no fault.
+#
+# There is a circle here. To learn the weights we need healthy readings, and to know which are
+# healthy we need the weights. `clean` goes round it a few times: fit, flag, and fit again without
+# the flagged readings. This works as long as most readings are healthy.
+#
+# What is left is the residual, $r_{i,t} = x_{i,t} - \hat{x}_{i,t}$. We plant an offset of 1.5 °C in
+# one station, and look at the residual and at its **jump**, $r_{i,t} - r_{i,t-1}$.
+
+# %%
+quiet = calm.without_faults()
+model = NeighbourRegression(graph.nearest_neighbours(quiet, k=5)).fit(quiet.values)
+seen = faults.inject(quiet, [faults.Fault(7, 700, 748, "offset", 1.5)]).network.values
+residual = (seen - model.predict(seen))[:, 7]
+days = np.arange(len(residual)) / 288
+
+fig, axes = plt.subplots(2, figsize=(8, 3.8), sharex=True)
+for ax, series in zip(axes, [residual, np.diff(residual, prepend=np.nan)], strict=True):
+    ax.plot(days, series, color=COLOURS["black"], linewidth=0.6)
+    ax.axvspan(days[700], days[748], color=COLOURS["offset"], alpha=0.2, linewidth=0)
+axes[0].set(
+    ylabel="residual (°C)", title="The offset hides in the residual, but its edges stand out"
+)
+axes[1].set(xlabel="days", ylabel="jump (°C)")
+show(
+    fig, "A residual that wanders as far as the planted offset, and its jumps, with two tall ones."
+)
+
+# %% [markdown]
+# A healthy residual wanders, because each garden has weather of its own. But it wanders
+# *slowly*. The fault gives itself away by a jump up, a spell on one side, and a matching jump
+# down. No threshold on single readings can use that; we need to judge whole stretches.
+#
+# ## 4. Weigh
+#
+# For any stretch there are two explanations: the sensor is faulty, or it is healthy. We ask how
+# probable the readings would be under each, and multiply the ratio by how the two compared before
+# we looked. That is Bayes' rule, and in logarithms it is a sum:
+#
+# $$
+# \Lambda = \log \frac{\pi}{1 - \pi}
+#   + \log \frac{P(\text{readings} \mid \text{faulty})}{P(\text{readings} \mid \text{healthy})}
+# $$
+#
+# Here $\pi$ is the **prior**, the probability of a fault before we look, and $\Lambda$ is the
+# **log odds** of a fault afterwards, in natural logarithms. At $\Lambda = 0$ it is a toss-up; at
+# $\Lambda = 3$ the odds are $e^3$, about 20 to 1.
+#
+# Take a run of five equal readings, which is four repeats. A stuck sensor repeats for certain. If
+# a healthy one repeats half the time, it does so four times running with probability 1/16. The
+# run favours "stuck" by 16 to 1. But if only one run in a thousand is a fault, the odds are still
+# about 60 to 1 *against*.
+
+# %%
+repeat = (quiet.readings.diff() == 0).mean().median()
+print(f"A healthy Vlinder station repeats its last reading {repeat:.0%} of the time.")
+print(f"Five equal readings: log odds {np.log(0.001 / 0.999) + np.log(1 / 0.5**4):.1f}")
+
+# %% [markdown]
+# ### Exercise 2: the odds of being stuck
+#
+# Write that calculation for a run of any `length`, a healthy sensor that repeats with probability
+# `repeat`, and any `prior`.
+
+
+# %%
+def stuck_odds(length, repeat, prior):
+    """The log odds that a run of `length` equal readings comes from a stuck sensor."""
+    ...
+
+
+lesson.check(stuck_odds)
+
+# %% [markdown]
+# The odds are only as good as our picture of health, so let us test it. If each step repeats
+# with the same probability $p$, a share $p^{L-1}$ of the runs should last $L$ steps or more.
+#
+# **Predict first.** Will healthy stations have more long runs than that, or fewer? And can any
+# value of $p$ fit both the short runs and the long ones?
+
+# %%
+lengths = np.concatenate(
+    [np.diff(np.flatnonzero(np.diff(series) != 0)) for series in quiet.values.T]
+)
+L = np.arange(1, lengths.max() + 1)
+
+fig, ax = plt.subplots(figsize=(8, 3))
+ax.plot(
+    L, (lengths >= L[:, None]).mean(axis=1), "o", ms=4, color=COLOURS["normal"], label="healthy"
+)
+ax.set(xlabel="run length $L$ (steps)", ylabel="share of runs at least this long")
+ax.set(yscale="log", ylim=(1e-6, 2))
+ax.minorticks_off()
+
+
+@explore(ax, alt="Healthy run lengths lie above the model's straight line.", p=(0.3, 0.9, 0.05))
+def draw(ax, p=0.5):
+    ax.plot(L, p ** (L - 1), color=COLOURS["stuck"], label="if every step repeats with chance $p$")
+    expected, real = len(lengths) * p**19, np.sum(lengths >= 20)
+    ax.set_title(f"Healthy runs of 20 steps or more: {expected:.2g} expected, {real} seen")
+    ax.legend(loc="upper right")
+
+
+# %% [markdown]
+# No straight line fits. Repeats come in spells: on a still night a station barely moves for an
+# hour, and at sunrise it moves at every step. Our simple odds would call those nights faults, and
+# be very sure of it.
+#
+# So `clean` asks how often this sensor was changing *just before and after* the run, and what its
+# neighbours did meanwhile. It weighs offsets, drifts, spikes and noise in the same way, against
+# what it has learned about healthy jumps in this very network. A stretch is faulty when the odds
+# favour a fault, and suspect when they come close. That is why there is no threshold for you to
+# set: the yardstick comes from the data, in whatever unit they are.
+#
+# ## 5. Name
+#
+# A fault that has been found gets the name of the nearest **prototype**, as in
+# [lesson 02](02_prototypical_networks.ipynb). There, an encoder learned the space from labelled
+# windows. Your file has none, so here the space is five **traits** of a fault's shape, each from 0
+# to 1, and the prototypes are written down.
+
+# %%
+pd.DataFrame(naming.PROTOTYPES, naming.TRAITS).T
+
+# %%
+show_source(naming.name)
+
+# %% [markdown]
+# An error that grows from half its final size has "growing" 0.5 and no other trait. That is 0.5
+# from the offset's prototype and nearer to the drift's, so it is a drift. Pass faults that you have
+# named yourself as `examples=`, and they move these prototypes or add new ones.
+#
+# ## 6. Correct
+#
+# The faulty readings are replaced by the estimate from healthy neighbours, pinned to the
+# sensor's own good readings on either side. An estimate without a margin invites too much trust,
+# so each comes with a **90% interval**: a range that should hold the truth nine times in ten.
+#
+# To find it, we rehearse. Hide stretches of healthy readings, "correct" them, and note each
+# **error**, the truth less the estimate. If the middle 90% of those errors run from −0.4 to
+# +0.7 °C, an estimate of 15.0 gets the interval 14.6 to 15.7. This needs no bell curve, which
+# matters for lopsided quantities such as dust.
+#
+# ### Exercise 3: an interval from a rehearsal
+#
+# Return the two ends for one `estimate`, from an array of `errors` and a `level` such as 0.9.
+# `np.quantile(errors, q)` is the value that a share `q` of the errors lie below.
+
+
+# %%
+def interval(estimate, errors, level):
+    """The lower and upper end around `estimate` that hold the middle `level` of the `errors`."""
+    ...
+
+
+lesson.check(interval)
+
+# %% [markdown]
+# ## All six stages, on real faults
+#
+# We hand over the bare table: no positions, no list of known faults.
+
+# %%
+result = wsnlab.clean(wsnlab.Network(vlinder.readings, unit="°C"))
+result
+
+# %%
+fig, ax = plt.subplots(figsize=(8, 3.4))
+flag_map(ax, result, steps_per_day=288)
+ax.set_title("Without labels, it finds the stuck station (a row) and the freezes (three columns)")
+show(fig, "Flags by station and day. Station 5 and three bands across all stations are faulty.")
+
+# %% [markdown]
+# Every reading gets a flag. Only those flagged 4 are changed, and those flagged 9 filled in. Note
+# that "not judged" is not "good": it says that nothing could have shown a fault there.
+#
+# `result.faults` is the repair list, a row a fault. Its confidence is the odds turned into a
+# probability. Here are the longest faults after the last freeze, leaving out `vlinder05`.
+
+# %%
+after_freezes = result.faults[result.faults["start"] > "2022-09-09 12:00Z"]
+others = after_freezes[after_freezes["sensor"] != "vlinder05"]
+others.loc[(others["end"] - others["start"]).nlargest(3).index]
+
+# %% [markdown]
+# The stall from our first picture is there. Now go through the list yourself.
+#
+# **Predict first.** What should the corrected values be during a freeze, when every station is
+# stuck at once?
+
+# %%
+fault_browser(result)
+
+# %% [markdown]
+# Wherever the network is frozen, the black line breaks off. No neighbour knows anything either, so
+# the corrected value is missing, which is the honest answer. Elsewhere, notice how an interval is
+# narrow next to good readings and widens away from them.
+#
+# The slider ends with the faults of lowest confidence. Some of those are probably weather: a shower that hit one station, or the sun
+# reaching its shield. From the numbers alone, neither you nor the program can always tell.
+#
+# ## How far can you trust it?
+#
+# Your data have no labels, so you cannot count the mistakes. But you can do what we have done all
+# through the course: plant faults, clean again, and see which come back.
+#
+# Sizes are counted in **units**, where one unit is how far a typical sensor strays from its
+# neighbours' median. We plant everything from the faint to the blatant. Beside `clean` runs
+# lesson 00's detector, with an advantage: its threshold is tuned on the answers.
+
+# %%
+unit = fault_unit(quiet)
+planted = plant(quiet, share=0.06, sizes=(0.25, 6), seed=0)
+found = wsnlab.clean(planted.network)
+
+values = planted.network.values
+gap = np.abs(values - NeighbourMedian(model.neighbours).fit(values).predict(values))
+flagged = {
+    "clean": found.flags.to_numpy() == 4,
+    "neighbour median": gap > metrics.best_threshold(planted.truth, gap),
+}
+pd.DataFrame({name: metrics.reading_scores(planted.truth, f) for name, f in flagged.items()}).T
+
+# %%
+fig, ax = plt.subplots(figsize=(8, 3))
+for name, mask in flagged.items():
+    table = metrics.fault_scores(planted.faults, mask).query("kind != 'stuck'")  # it has no size
+    sums = table.groupby(np.ceil(table["size"].abs() / unit) - 0.5)[["flagged", "readings"]].sum()
+    ax.plot(sums["flagged"] / sums["readings"], marker="o", label=name)
+ax.set(xlabel=f"size of the fault (units of {unit:.1f} °C)", ylabel="share of its readings found")
+ax.set(ylim=(0, 1.05), title="Large faults are found; the faintest slip past both detectors")
+ax.legend(loc="lower right")
+show(fig, "Recall rises with the size of the fault, sooner for clean than for the median.")
+
+# %% [markdown]
+# This curve is what "good" means for this network: *no fault above a certain size*. Report it
+# with your cleaned data. Since we know the truth here, we can check the intervals as well.
+
+# %%
+truth, low, high = quiet.values, found.lower.to_numpy(), found.upper.to_numpy()
+replaced = planted.truth & ~np.isnan(low)
+print(f"The 90% intervals hold {np.mean(((low <= truth) & (truth <= high))[replaced]):.0%}.")
+
+# %% [markdown]
+# ## Where it breaks
+#
+# Planted faults test only the faults that we thought of. Here are three more: a station that reads
+# 3 °C too high from the first day to the last, one that creeps up by 3 °C over the whole time, and
+# a software update that adds 3 °C to *every* station for six hours.
+
+# %%
+errors = {name: np.zeros(truth.shape) for name in ["too warm", "slow creep", "all at once"]}
+errors["too warm"][:, 7] = 3
+errors["slow creep"][:, 7] = np.linspace(0, 3, len(truth)).round(1)
+errors["all at once"][700:772] = 3
+
+fig, axes = plt.subplots(1, 3, figsize=(8, 3), sharey=True)
+caught = {}
+for ax, (name, error) in zip(axes, errors.items(), strict=True):
+    flags = wsnlab.clean(quiet.with_values(truth + error)).flags.to_numpy()
+    caught[name] = np.mean(flags[error > 0] == 4)
+    ax.plot(days, (truth + error)[:, 7], color=COLOURS["red"], linewidth=0.8, label="reported")
+    ax.plot(days, truth[:, 7], color=COLOURS["normal"], linewidth=0.8, label="truth")
+    ax.set(xlabel="days", title=f"{name}: {caught[name]:.0%} flagged", ylim=(6, 31))
+axes[0].set_ylabel("temperature (°C)")
+axes[0].legend(loc="lower center", ncols=2)
+fig.suptitle("A fault with no edge, or one that all stations share, passes for the truth")
+show(fig, "Three faults that clean misses: a constant bias, a slow creep and a shared jump.")
+
+# %% [markdown]
+# Each failure is the price of something that we wanted. A warm street is no fault, so a constant
+# error is invisible. Healthy residuals wander, so a slow creep is too. A cold front must be left
+# alone, so whatever all the stations share is believed. Only something from outside the file can
+# settle these: a reference thermometer, or a period just after calibration.
+#
+# ## Your own data
+#
+# Choose a file, or several if you have one a sensor. If the reader asks for an argument, type it
+# into its field and press Enter. The file goes to wherever this notebook runs, so on Binder or
+# another shared server use nothing confidential.
+
+# %%
+upload = Upload()
+upload
+
+# %% [markdown]
+# Now run the cells below one by one; *Run All* would empty the box. Until you upload something,
+# they use three days of Vlinder's humidity. For a file over 10 MB, put it beside this notebook and
+# write `mine = wsnlab.read("name.csv")` instead.
+
+# %%
+mine = upload.network or humidity.steps(3456)
+my_result = wsnlab.clean(mine)
+my_result
+
+# %% [markdown]
+# **Predict first.** Which of your sensors do you distrust, and why? See whether the list agrees.
+
+# %%
+fault_browser(my_result)
+
+# %% [markdown]
+# If many sensors have a "fault" at the same moment, suspect the logger or the reading of the file
+# before the sensors. Then measure how far to trust the result. `trial` plants faults of 3 to 8
+# units in your data and scores what comes back.
+
+# %%
+my_scores = trial(mine)
+my_scores
+
+# %% [markdown]
+# Your data's real faults count as false flags here, since nobody planted them. And if a kind is
+# seldom found, then its absence from your repair list means little. In the humidity, that kind is
+# "stuck": it is rounded to whole percents, so healthy sensors often hold still for an hour.
+#
+# To keep the results, run this in a terminal. It writes every reading with its flag and
+# correction, the repair list, and a report that you can send to someone.
+#
+# ```sh
+# wsnlab clean name.csv --value temperature --out cleaned
+# ```
+#
+# ## Summary
+#
+# - Read what the reader assumed. Align readings, and leave gaps as gaps.
+# - Changes show who is whose neighbour, and jumps in the residual show where a fault begins.
+# - Log odds weigh a whole stretch, and are only as good as your picture of health.
+# - Keep the raw readings, say what was not judged, and put an interval on each correction.
+# - Without labels, plant faults to measure trust. That says nothing of faults you did not imagine.
+#
+# ## Open task: the term project
+#
+# **Part 1: beat `clean`.** Your student id gives you a simulated network. `history` holds three
+# healthy days just after calibration, starting at midnight, and `values` the next three. Besides
+# the usual faults, four sensors develop an ailment that has no sharp edge. It is the same kind of
+# ailment in all your cases, but it strikes other sensors each time. Diagnose it from the
+# residuals, and return your best estimate of the truth, shaped like `values`.
+#
+# The baseline is `wsnlab.clean`, which you may call too. Matching its RMSE on a case that you have
+# not seen earns half marks, and halving it earns full marks.
+
+# %%
+STUDENT = "your id"
+case = lesson.task.example(STUDENT)  # to practise on: case.inputs and case.truth
+
+
+def repair(history, values):
+    """What each reading in `values` should have been."""
+    ...
+
+
+lesson.check(repair, STUDENT)
+
+# %% [markdown]
+# **Part 2: a real network.** Find or record data from at least five sensors, and write up to four
+# pages for their owner:
+#
+# 1. What the reader assumed, and how you checked it against the file.
+# 2. The repair list, with three faults that you believe and one that you doubt, and your reasons.
+# 3. How large a fault must be to be found, by kind, beside a simple baseline.
+# 4. One fault that this network could have and `clean` would miss. Plant it, and try a method from
+#    another lesson on it. A careful negative result is worth as much as a success.
+#
+# ## References
+#
+# - The VLINDER network, Ghent University. The readings are the demonstration data of
+#   MetObs-toolkit (MIT licence).
+# - The flag numbers 1, 2, 3, 4 and 9 follow the QARTOD convention of the US Integrated Ocean
+#   Observing System.
+# - Other tools for this work, which run tests that you choose and set: SaQC, titanlib and ioos_qc.
