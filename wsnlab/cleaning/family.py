@@ -6,27 +6,31 @@ from typing import NamedTuple
 import numpy as np
 
 from wsnlab import progress
-from wsnlab.cleaning.estimate import level_estimate
+from wsnlab.cleaning.estimate import estimate_level, held_out_estimate
 from wsnlab.cleaning.evidence import Evidence
-from wsnlab.cleaning.health import learn_health
-from wsnlab.cleaning.repair import repair
+from wsnlab.cleaning.health import Health, learn_health
+from wsnlab.cleaning.repair import limits, repair
 from wsnlab.cleaning.scale import fit_scale, resolution, spread
-from wsnlab.cleaning.search import Stretch, search
-from wsnlab.cleaning.shapes import sharpen
+from wsnlab.cleaning.search import search
+from wsnlab.cleaning.stretches import Stretch, without_echoes
 from wsnlab.cleaning.track import Track, follow
+from wsnlab.cleaning.undo import undo_shifts
+from wsnlab.methods.median import median_of_present
 
-ROUNDS = 3
+# For each round, the log odds from which a stretch is doubted, and the keenness for lasting
+# shifts. The first is quick to doubt, since its estimates were fitted with the faults still in.
+ROUNDS = ((-6.0, 1.5), (-3.0, 1.0), (-3.0, 1.0))
 
 
 class Verdict(NamedTuple):
     """What was learned about one sensor, in the readings' unit, with an entry for every row.
 
     Attributes:
-        stretches: Its faulty and suspect stretches, by row of the network.
+        stretches: Its faults (log odds above 0) and its suspect stretches.
         estimate: What it should read by its neighbours; NaN where none can be trusted.
         width: The size of a healthy residual.
         kept: The residual's autocorrelation.
-        repairs: Three rows: replacements for faulty and missing readings, and their intervals.
+        repairs: Three rows: values for its faulty and missing readings, and their two bounds.
     """
 
     stretches: list[Stretch]
@@ -35,38 +39,53 @@ class Verdict(NamedTuple):
     kept: float
     repairs: np.ndarray
 
+    @classmethod
+    def nothing(cls, rows: int) -> "Verdict":
+        """The verdict on a sensor that cannot be judged."""
+        unknown = np.full(rows, np.nan)
+        return cls([], unknown, unknown, 0, np.tile(unknown, (3, 1)))
+
 
 class Family:
-    """Related sensors on one working scale, and which of their readings are thought faulty."""
+    """Related sensors on one working scale, and what is thought of their readings so far.
 
-    def __init__(self, readings: np.ndarray, clock: np.ndarray, neighbours: list[np.ndarray]) -> None:
+    A `faulty` reading is not used for anything. A `doubted` one is only not learned from.
+    """
+
+    def __init__(
+        self, readings: np.ndarray, clock: np.ndarray, neighbours: list[np.ndarray]
+    ) -> None:
         self.clock, self.neighbours = clock, neighbours
         self.scale = fit_scale(readings)
         self.values = np.asfortranarray(self.scale.forward(readings))
-        self.steps = [resolution(column) / self.scale.width for column in readings.T]
-        self.faulty = np.zeros_like(self.values, bool)
+        self.steps = [max(resolution(column), 1e-6 * self.scale.width) for column in readings.T]
+        self.faulty, self.doubted = (np.zeros_like(self.values, bool) for _ in range(2))
 
     def judge(self, rng: np.random.Generator) -> Iterator[Verdict]:
         """Find the faults, then estimate what each sensor should have read."""
-        sensors = range(len(self.neighbours))
-        for number in range(1, ROUNDS + 1):
-            tracks = [self.track(i) for i in progress.track(sensors, f"round {number}: estimating")]
-            health = learn_health(tracks, rng)
-            found = []
-            for track in progress.track(tracks, f"round {number}: searching"):
-                evidence = Evidence(track, health)
-                faults, suspects = search(evidence)
-                if number == ROUNDS:
-                    faults = sharpen(faults, evidence) + suspects
-                found.append([fault.among(track.rows) for fault in faults])
-            self.last = tracks, health
-            del tracks
-            self.faulty[:] = False
-            for sensor, stretches in enumerate(found):
-                for start, stop, _, odds in stretches:
-                    self.faulty[start:stop, sensor] |= odds > 0
-        for sensor in progress.track(sensors, "correcting"):
+        for number, settings in enumerate(ROUNDS, 1):
+            found, health = self.round(f"round {number} of {len(ROUNDS)}", *settings, rng)
+        for sensor in progress.track(range(len(found)), "correcting"):
             yield self.verdict(sensor, found[sensor], health.memory, rng)
+
+    def round(
+        self, label: str, least: float, keenness: float, rng: np.random.Generator
+    ) -> tuple[list[list[Stretch]], Health]:
+        """Judge every reading afresh, against the neighbours' readings that are not faulty."""
+        sensors = range(len(self.neighbours))
+        tracks = [self.track(sensor) for sensor in progress.track(sensors, f"{label}: estimating")]
+        health = learn_health(tracks, self.unit(), rng)
+        found = [
+            [s.among(track.rows) for s in search(Evidence(track, health), least, keenness)]
+            for track in progress.track(tracks, f"{label}: searching")
+        ]
+        found = without_echoes(found, self.neighbours, self.faulty)
+        self.faulty[:] = self.doubted[:] = False
+        for sensor, stretches in enumerate(found):
+            for start, stop, _, odds in stretches:
+                self.doubted[start:stop, sensor] = True
+                self.faulty[start:stop, sensor] |= odds > 0
+        return found, health
 
     def witnesses(self, sensor: int) -> np.ndarray:
         """The neighbours' readings, time x neighbour, NaN where they cannot be trusted."""
@@ -75,20 +94,43 @@ class Family:
 
     def track(self, sensor: int) -> Track:
         """The sensor's readings set against its trusted neighbours."""
-        rows = np.flatnonzero(~np.isnan(self.values[:, sensor]))
-        values, healthy = self.values[rows, sensor], ~self.faulty[rows, sensor]
+        values = self.values[:, sensor]
         rounding = self.steps[sensor] / self.scale.slope(values)
-        return follow(rows, self.clock[rows], values, rounding, healthy, self.witnesses(sensor)[rows])
+        return follow(
+            values, rounding, ~self.doubted[:, sensor], self.witnesses(sensor), self.clock
+        )
+
+    def unit(self) -> float:
+        """The typical sensor's standard deviation from its neighbours' median; 0 for a lone one."""
+        rows = slice(None, None, len(self.values) // 2000 | 1)
+        values = np.where(self.faulty[rows], np.nan, self.values[rows])
+        deviations = []
+        for own, near in zip(values.T, self.neighbours, strict=True):
+            gaps = own - median_of_present(values[:, near[:5]]) if len(near) else own[:0]
+            if len(gaps := gaps[~np.isnan(gaps)]):
+                gaps -= np.median(gaps)
+                deviations.append(np.std(gaps.clip(-8 * spread(gaps), 8 * spread(gaps))))
+        return float(np.median(deviations)) if deviations else 0.0
 
     def verdict(
         self, sensor: int, stretches: list[Stretch], memory: np.ndarray, rng: np.random.Generator
     ) -> Verdict:
         """Estimate and repair one sensor from the readings that passed."""
         values = np.where(self.faulty[:, sensor], np.nan, self.values[:, sensor])
-        estimate, doubt = level_estimate(self.witnesses(sensor), values, ~np.isnan(values))
-        filled, margin = repair(values, estimate, doubt, memory, self.clock, rng)
-        residual = (values - estimate) / doubt
-        width = doubt * np.hypot(spread(residual[~np.isnan(residual)]), self.steps[sensor] / 2)
-        width *= self.scale.width * self.scale.slope(np.nan_to_num(estimate))
+        witnesses = self.witnesses(sensor)
+        estimate, doubt = estimate_level(witnesses, values, ~np.isnan(values))
+        held_out = held_out_estimate(witnesses, values)
+        filled, margin = repair(values, estimate, held_out, doubt, memory, self.clock, rng)
         repairs = self.scale.back(np.array([filled, filled - margin, filled + margin]))
-        return Verdict(stretches, self.scale.back(estimate), width, min(memory[1], 0.999), repairs)
+
+        residual = (values - estimate) / doubt
+        width = doubt * spread(residual[~np.isnan(residual)])
+        width = np.hypot(width * self.scale.slope(np.nan_to_num(estimate)), self.steps[sensor] / 2)
+        readings, values, estimate, held_out = map(
+            self.scale.back, (self.values[:, sensor], values, estimate, held_out)
+        )
+        healthy = (values - held_out) / width
+        shifts = [s for s in stretches if s.test == "shift" and s.odds > 0]
+        undo_shifts(repairs, shifts, readings, estimate, width, memory[1], healthy, rng)
+        repairs = repairs.clip(*limits(values, self.scale.skewed))
+        return Verdict(stretches, estimate, width, memory[1], repairs)

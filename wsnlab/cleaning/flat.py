@@ -1,4 +1,4 @@
-"""Runs of one value: when are they too long for a healthy sensor, whatever its neighbours say?
+"""Runs of one value: which are too long for a healthy sensor, whatever its neighbours say?
 
 Healthy sensors repeat themselves too: in calm spells, with coarse rounding, in the dark, in fog.
 """
@@ -10,13 +10,18 @@ import pandas as pd
 
 from wsnlab.faults import runs
 
-S = dict(rate=-7.0, around=20, lev=1.0, plain=4.0, pr=1.0, end=1.0, on=-2.0, kmul=1.0, es=0.8)
-SHORTEST = 4
-AROUND = 20  # readings on each side of a run that show how often the sensor changes just then
+SHORTEST = 4  # equal readings that make a run
+AROUND = 20  # steps on each side of a run that show how often the sensor changes just then
+PRIOR = -6.0  # log chance that a sensor sticks at a given step
+PLAIN = 5.0  # log odds from which a run needs no second opinion
 
 
 class Runs(NamedTuple):
-    """One sensor's runs of equal readings, with the changes a step to expect during each."""
+    """One sensor's runs of equal readings.
+
+    `rate` is the number of changes a step to expect during each. A run is `resting` if it is at a
+    floor or ceiling that the sensor comes back to.
+    """
 
     start: np.ndarray
     stop: np.ndarray
@@ -24,57 +29,17 @@ class Runs(NamedTuple):
     resting: np.ndarray
 
 
-def flat_runs(values: np.ndarray) -> Runs:
-    """The runs among one sensor's readings. Gaps have been closed up, so they hide nothing."""
-    moved = values[1:] != values[:-1]
-    start, stop = _long_runs(~moved)
-    # No run counts for long in the usual rate, or a sensor that is mostly stuck would seem calm.
-    usual = (moved.sum() + 1) / (len(values) + 2 - np.maximum(stop - start - 30, 0).sum())
-    moves, steps = around(moved, start, stop)
-    rate = -np.log1p(-(moves + 6 * usual) / (steps + 6))
-    return Runs(start, stop, rate, _resting(values, start, stop))
-
-
-def around(changes: np.ndarray, start: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The sum and number of the step-to-step `changes` just before and after each run."""
-    sums = np.append(0, np.cumsum(changes))
-    early, before, after, late = np.clip(
-        [start - 1 - AROUND, start - 1, stop, stop + AROUND], 0, len(changes)
-    )
-    return sums[before] - sums[early] + sums[late] - sums[after], before - early + late - after
-
-
-def stillness(length: np.ndarray, rate: np.ndarray, regularity: float) -> np.ndarray:
-    """Log odds that a run of this length is stuck, for a sensor that changes at about this rate.
-
-    A steady rate would make long runs exponentially rare. The rate is only known roughly, which
-    gives them a power-law tail instead: the lower the `regularity`, the heavier.
-    """
-    healthy = 2 * np.log(-np.expm1(-rate)) * 0.5 - (regularity + 1) * np.log1p((length - 1) * rate / regularity)
-    return S["rate"] - np.log(4 * length) - healthy
-
-
-def fit_regularity(found: list[Runs]) -> float:
-    """The regularity that explains a family's runs best, allowing that a few are stuck."""
-    length = np.concatenate([(run.stop - run.start)[~run.resting] for run in found])
-    rate = np.concatenate([run.rate[~run.resting] for run in found])
-
-    def likelihood(k: float) -> float:
-        longer = (1 + (np.array([length * 0 + SHORTEST, length, length + 1]) - 1) * rate / k) ** -k
-        stuck = np.exp(S["rate"]) / 4
-        return np.log((longer[1] - longer[2] + stuck / length) / (longer[0] + 4 * stuck)).sum()
-
-    return max((12, 8, 6, 4, 3, 2, 1.5, 1), key=likelihood)
-
-
 def plainly_stuck(readings: np.ndarray) -> np.ndarray:
     """Time x sensor, True in network-wide freezes and in runs that need no second opinion."""
     stuck = frozen(readings)
     for column, marks in zip(readings.T, stuck.T, strict=True):
         rows = np.flatnonzero(~np.isnan(column) & ~marks)
+        if len(rows) < SHORTEST:
+            continue
         found = flat_runs(column[rows])
-        odds = stillness(found.stop - found.start, found.rate, min(6, fit_regularity([found])))
-        plain = (odds > S["plain"]) & ~found.resting & (found.stop - found.start < len(rows))
+        length = found.stop - found.start
+        odds = stillness(length, found.rate, min(fit_regularity([found]), 6))
+        plain = (odds > PLAIN) & ~found.resting & (length < len(rows))
         for start, stop in zip(found.start[plain], found.stop[plain], strict=True):
             marks[rows[start:stop]] = True
     return stuck
@@ -83,33 +48,78 @@ def plainly_stuck(readings: np.ndarray) -> np.ndarray:
 def frozen(readings: np.ndarray) -> np.ndarray:
     """True where every sensor stands still at once, as when a logger repeats its last record."""
     held = pd.DataFrame(readings).ffill().to_numpy()
-    movers = np.sum(np.abs(np.diff(held, axis=0)) > 0, axis=1)
+    movers = np.sum((held[1:] != held[:-1]) & ~np.isnan(held[:-1]), axis=1)
     start, stop = _long_runs(movers == 0)
-    moves, steps = around(movers, start, stop)
-    rate = (moves + 6 * movers.mean()) / (steps + 6)
-    marks = np.zeros(readings.shape, bool)
+    rate = (_around(movers, start, stop) + 1) / (2 * AROUND)
+    odd = (stillness(stop - start, rate, 5) > 0) & (stop - start < len(readings))
     low, high = np.fmin.reduce(readings), np.fmax.reduce(readings)
-    for first, last, changes in zip(start, stop, rate, strict=True):
+    marks = np.zeros(readings.shape, bool)
+    for first, last in zip(start[odd], stop[odd], strict=True):
         reporting = np.sum(~np.isnan(readings[first:last]), axis=0) >= 3 * SHORTEST
+        reporting &= low < high
         midway = reporting & (low < held[last - 1]) & (held[last - 1] < high)
-        if midway.sum() > max(1, reporting.sum() / 2) and stillness(last - first, changes, 5) > 0:
+        if midway.sum() > max(1, reporting.sum() / 2):  # at their limits, they may be in the dark
             marks[first:last, reporting] = True
             for row in range(last, min(last + AROUND, len(held))):  # sensors wake one by one
                 marks[row] |= marks[row - 1] & (held[row] == held[row - 1])
     return marks & ~np.isnan(readings)
 
 
+def flat_runs(values: np.ndarray) -> Runs:
+    """The runs among one sensor's readings. Its gaps have been closed up, so they hide nothing."""
+    moved = values[1:] != values[:-1]
+    start, stop = _long_runs(~moved)
+    # Very long runs count for little in the rate, or a sensor that often sticks would seem calm.
+    lengths = np.diff(np.flatnonzero(np.r_[True, moved, True]))
+    longest = 3 * np.quantile(lengths, 0.9, method="lower")
+    counted = np.maximum(np.repeat(np.minimum(longest / lengths, 1), lengths)[1:], moved)
+    usual = (moved.sum() + 1) / (counted.sum() + 2)
+    share = (_around(moved, start, stop) + 6 * usual) / (_around(counted, start, stop) + 6)
+
+    level = values[start]
+    low, high = np.quantile(values, [0.03, 0.97], method="nearest")
+    _, which, visits = np.unique(level, return_inverse=True, return_counts=True)
+    resting = ((level <= low) | (level >= high)) & (visits[which] >= 2)
+    return Runs(start, stop, -np.log1p(-share), resting)
+
+
+def stillness(length: np.ndarray, rate: np.ndarray, regularity: float) -> np.ndarray:
+    """Log odds that a run of this length is stuck, for a sensor that changes at about this rate.
+
+    A steady rate would make long runs exponentially rare. The rate is only known roughly, which
+    gives them a power-law tail instead: the lower the `regularity`, the heavier.
+    """
+    stuck = PRIOR - np.log(4 * length) - 40 / length  # few stuck runs are very short
+    lasts = -(regularity + 1) * np.log1p((length - 1) * rate / regularity)
+    return stuck - lasts - np.log(-np.expm1(-rate))
+
+
+def fit_regularity(found: list[Runs]) -> float:
+    """The regularity that explains these runs best, allowing that a few of them are stuck."""
+    length = np.concatenate([(run.stop - run.start)[~run.resting] for run in found])
+    rate = np.concatenate([run.rate[~run.resting] for run in found])
+    stuck = np.exp(PRIOR)
+
+    def posterior(regularity: float) -> float:
+        counted, reached, passed = (
+            (1 + steps * rate / regularity) ** -regularity
+            for steps in (SHORTEST - 1, length - 1, length)
+        )
+        chances = (reached - passed + stuck / (4 * length)) / (counted + stuck)
+        return np.log(chances).sum() + 3 * np.log(regularity)  # a few runs prove no heavy tail
+
+    return max((12, 8, 6, 4, 3, 2, 1.5, 1), key=posterior)
+
+
 def _long_runs(same: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From whether each reading equals the next, to the starts and stops of the runs."""
     start, last = runs(same).T
     long = last + 1 - start >= SHORTEST
     return start[long], last[long] + 1
 
 
-def _resting(values: np.ndarray, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
-    """True for runs at a floor or ceiling that the sensor comes back to."""
-    if not len(start):
-        return np.zeros(0, bool)
-    level = values[start]
-    low, high = np.quantile(values, [0.03, 0.97])
-    _, which, visits = np.unique(level, return_inverse=True, return_counts=True)
-    return ((level <= low) | (level >= high)) & (visits[which] >= 2)
+def _around(changes: np.ndarray, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+    """The sum of the step-to-step `changes` just before and just after each run."""
+    places = np.clip([start - 1 - AROUND, start - 1, stop, stop + AROUND], 0, len(changes))
+    early, before, after, late = np.append(0, np.cumsum(changes))[places]
+    return before - early + late - after

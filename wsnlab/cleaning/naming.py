@@ -18,54 +18,22 @@ PROTOTYPES = {
 FARTHEST = 0.7  # a fault further than this from every prototype is "unknown"
 
 
-def describe(
-    readings: np.ndarray, estimate: np.ndarray, width: np.ndarray, kept: float, start: int, stop: int
-) -> tuple[np.ndarray, float]:
-    """The traits and the size of the fault in `readings[start:stop]`, which have no gaps.
-
-    `width` is the size of a healthy residual, and `kept` its autocorrelation. The size is the
-    mean error; for a drift, it is the last error, and for noise, the standard deviation.
-    """
-    first, last = max(start - 1, 0), min(stop + 1, len(readings))
-    steps, errors = np.arange(first, last), readings[first:last] - estimate[first:last]
-    surprise = errors - kept * np.append(errors[0], errors[:-1])
-    scale = width[first:last] * np.sqrt(1 - kept**2)
-    if start == 0:  # nothing came before, so the first residual is all surprise
-        surprise[0], scale[0] = errors[0], width[0]
-    sloping = line(steps, start, stop)
-    level = sloping.sum(axis=-1, keepdims=True)
-    (size,), as_offset = fit_shapes(level, surprise, scale, kept)
-    traits = np.zeros(len(TRAITS))
-    if stop - start <= SHORT:
-        return traits + PROTOTYPES["spike"], size
-    inside = errors[start - first : stop - first]
-    if np.ptp(readings[start:stop]) == 0:
-        return traits + PROTOTYPES["stuck"], inside.mean()
-
-    ends, as_drift = fit_shapes(sloping, surprise, scale, kept)
-    _, as_gain = fit_shapes(level * estimate[first:last, None], surprise, scale, kept)
-    misfit = max(1, (np.sum((surprise / scale) ** 2) - 2 * max(as_drift, as_gain)) / len(steps))
-    rough = np.mean(np.diff(inside) ** 2) / 2
-    scattered = np.clip(rough / (rough + inside.mean() ** 2 + 1e-200) * 2.5 - 0.75, 0, 1)
-    proportional = expit((as_gain - max(as_offset, as_drift - 2)) / misfit - 4)
-    growing = min(abs(ends[1] - ends[0]) / (np.abs(ends).max() + 1e-200), 1)
-    smooth = float(scattered < 0.5)
-    traits[2:] = scattered, smooth * growing * (1 - proportional), smooth * proportional
-    if not smooth:
-        size = inside.std()
-    elif traits[3] > PROTOTYPES["drift"][3] / 2:
-        size = ends[np.argmax(np.abs(ends))]
-    return traits, float(size)
+def name(traits: np.ndarray, centres: dict[str, np.ndarray]) -> np.ndarray:
+    """The nearest prototype's kind for each row of `traits`, or "unknown" if none is near."""
+    distances = np.linalg.norm(traits[:, None] - np.array(list(centres.values())), axis=-1)
+    kinds = np.array(list(centres), object)[distances.argmin(axis=1)]
+    return np.where(distances.min(axis=1) > FARTHEST, "unknown", kinds)
 
 
-def prototypes(traits: np.ndarray, labels: list[str]) -> dict[str, np.ndarray]:
-    """The built-in prototypes, moved towards the labelled examples, plus one for each new label.
+def prototypes(traits: np.ndarray, labels: np.ndarray) -> dict[str, np.ndarray]:
+    """The built-in prototypes, moved towards the examples, plus one for each new label.
 
-    A new label displaces a built-in prototype that it lands on: that is the user's word for it.
+    `labels` has an entry for each row of `traits`: its kind if it is an example, else "". A new
+    label displaces a built-in prototype that it lands on, since it is the user's word for that.
     """
     centres = {kind: np.array(centre, float) for kind, centre in PROTOTYPES.items()}
-    for label in dict.fromkeys(labels):
-        examples = traits[[given == label for given in labels]]
+    for label in dict.fromkeys(labels[labels != ""]):
+        examples = traits[labels == label]
         if label in PROTOTYPES:  # the built-in prototype counts as two examples
             centres[label] = np.vstack([examples, *[PROTOTYPES[label]] * 2]).mean(axis=0)
             continue
@@ -76,8 +44,38 @@ def prototypes(traits: np.ndarray, labels: list[str]) -> dict[str, np.ndarray]:
     return centres
 
 
-def name(traits: np.ndarray, centres: dict[str, np.ndarray]) -> np.ndarray:
-    """The nearest prototype's kind for each row of `traits`, or "unknown" if none is near."""
-    distances = np.linalg.norm(traits[:, None] - np.array(list(centres.values())), axis=-1)
-    kinds = np.array(list(centres), object)[distances.argmin(axis=1)]
-    return np.where(distances.min(axis=1) > FARTHEST, "unknown", kinds)
+def describe(
+    readings: np.ndarray, estimate: np.ndarray, width: np.ndarray, kept: float, fault: slice
+) -> tuple[np.ndarray, float]:
+    """The traits and the size of the fault in `readings[fault]`.
+
+    `width` is the size of a healthy residual, and `kept` its autocorrelation. A fault's size is
+    its mean error; a drift's is its largest, and for noise it is the standard deviation.
+    """
+    inside = readings[fault] - estimate[fault]
+    steps = np.arange(max(fault.start - 1, 0), min(fault.stop + 1, len(readings)))
+    errors = readings[steps] - estimate[steps]
+    surprise = errors - kept * np.append(errors[0] if fault.start else 0, errors[:-1])
+    scale = width[steps] * np.sqrt(1 - kept**2 * (steps > 0))
+    sloping = line(steps, fault.start, fault.stop)
+    level = sloping.sum(axis=-1, keepdims=True)
+    (offset,), as_offset = fit_shapes(level, surprise, scale, kept)
+    if len(inside) <= SHORT:
+        return np.array(PROTOTYPES["spike"], float), float(offset)
+    changes = np.count_nonzero(np.diff(readings[fault]))
+    if changes <= len(inside) / 40:
+        return np.array(PROTOTYPES["stuck"], float), float(inside.mean())
+    rough = np.mean(np.diff(inside) ** 2) / 2
+    scattered = np.clip(2.5 * rough / (rough + inside.mean() ** 2 or 1) - 0.75, 0, 1)
+    if scattered > 0.5:
+        return np.array([0, 0, scattered, 0, 0]), float(inside.std())
+
+    ends, as_drift = fit_shapes(sloping, surprise, scale, kept)
+    _, as_gain = fit_shapes(level * estimate[steps, None], surprise, scale, kept)
+    misfit = max(1, np.mean((surprise / scale) ** 2) - 2 * max(as_drift, as_gain) / len(steps))
+    # A gain must beat both other shapes clearly, since an offset is nearly always as good a name.
+    proportional = expit((as_gain - max(as_offset, as_drift - 2)) / misfit - 4)
+    largest = ends[np.argmax(np.abs(ends))]
+    growing = min(np.ptp(ends) / (abs(largest) or 1), 1) * (1 - proportional)
+    size = largest if growing > PROTOTYPES["drift"][3] / 2 else offset
+    return np.array([0, 0, scattered, growing, proportional]), float(size)

@@ -1,18 +1,34 @@
 """Which sensors can vouch for each other: those whose readings rise and fall together."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from wsnlab.cleaning.estimate import FEWEST
 from wsnlab.cleaning.scale import spread
 from wsnlab.graph import nearest_neighbours
 from wsnlab.network import Network
 
 MOST = 10  # neighbours a sensor
-LAGS = (1, 4, 16, 64)  # rounding and noise can hide a likeness at the shortest ones
-SAMPLE = 4000  # changes a lag: plenty for a correlation
-BLOCK = 256  # sensors at a time, so that memory does not grow with their square
+LAGS = (1, 4, 16, 64, 256)  # rounding and noise can hide a likeness at the shortest ones
+SAMPLE = 3000  # changes a lag: plenty for a correlation
+BLOCK = 256  # sensors at a time, so that memory does not grow with the square of their number
+
+
+class Changes(NamedTuple):
+    """A sample of changes over one lag, a column a sensor.
+
+    `scores` are the changes, centred, with large ones tamed, and 0 where not `present`. `sizes`
+    are their spreads. Changes that overlap in time are worth only the share `fresh` of others.
+    """
+
+    scores: np.ndarray
+    present: np.ndarray
+    sizes: np.ndarray
+    fresh: float
 
 
 def related(values: np.ndarray, positions: pd.DataFrame | None = None) -> list[np.ndarray]:
@@ -22,22 +38,18 @@ def related(values: np.ndarray, positions: pd.DataFrame | None = None) -> list[n
     which keeps other quantities out. Where positions are known, it must also be among the nearest.
     """
     steps, count = values.shape
-    changes = {lag: _changes(values, lag) for lag in LAGS if steps >= 12 * lag}
+    samples = [_changes(values, lag) for lag in LAGS if steps >= FEWEST * lag + 1]
     nearest = None
     if positions is not None and count > 3 * MOST:
-        nearest = nearest_neighbours(Network(pd.DataFrame([np.zeros(count)], columns=positions.index), positions), 3 * MOST)  # fmt: skip
+        places = Network(pd.DataFrame(0.0, [0], positions.index), positions)
+        nearest = nearest_neighbours(places, 3 * MOST)
     neighbours = []
-    for first in range(0, count, BLOCK):
-        block = np.arange(first, min(first + BLOCK, count))
-        likeness = np.zeros((len(block), count))
-        linked = np.zeros(likeness.shape, bool)
-        for scores, present, sizes, independent in changes.values():
-            squares = scores[:, block].T ** 2 @ present * (present[:, block].T @ scores**2)
-            correlation = scores[:, block].T @ scores / np.sqrt(squares + 1e-9)
-            shared = independent * (present[:, block].T @ present)
-            similar = (sizes[block, None] < 5 * sizes) & (sizes < 5 * sizes[block, None])
-            linked |= similar & (correlation > np.maximum(0.4, np.tanh(3.5 / np.sqrt(shared + 1))))
-            likeness += correlation * np.sqrt(shared / (shared.max(axis=1, keepdims=True) + 1))
+    for block in np.array_split(np.arange(count), 1 + count // BLOCK):
+        likeness, linked = np.zeros((len(block), count)), np.zeros((len(block), count), bool)
+        for changes in samples:
+            alike, links = _compare(changes, block)
+            likeness += alike
+            linked |= links
         for sensor, alike, links in zip(block, likeness, linked, strict=True):
             others = np.delete(np.arange(count), sensor) if nearest is None else nearest[sensor]
             others = others[links[others]]
@@ -54,12 +66,28 @@ def families(neighbours: list[np.ndarray]) -> list[np.ndarray]:
     return [np.flatnonzero(labels == group) for group in range(groups)]
 
 
-def _changes(values: np.ndarray, lag: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-    """Changes over `lag` steps, tamed; where they exist; their sizes; the share that is new."""
-    stride = max(1, len(values) // SAMPLE) | 1  # odd, or it could miss a sensor on alternate rows
-    changes = values[lag::stride] - values[:-lag:stride]
+def _changes(values: np.ndarray, lag: int) -> Changes:
+    rows = np.arange(len(values) - lag)
+    if len(rows) > SAMPLE:  # scattered, since a fixed stride could miss a sensor on a slower clock
+        rows = np.unique((np.arange(SAMPLE) * 0.6180339887 % 1 * len(rows)).astype(int))
+    changes = values[rows + lag] - values[rows]
     present = ~np.isnan(changes)
     sizes = np.array([spread(column[np.abs(column) > 0]) for column in changes.T])
-    scores = np.tanh(np.nan_to_num(changes) / np.where(sizes > 0, 2 * sizes, 1))
+    limit = np.where(sizes > 0, 2 * sizes, 1)
+    scores = np.tanh(np.nan_to_num(changes).clip(-5 * limit, 5 * limit) / limit)
     scores -= present * scores.sum(axis=0) / np.maximum(present.sum(axis=0), 1)
-    return scores.astype("f4"), present.astype("f4"), sizes, min(1, stride / lag)
+    fresh = min(1, len(values) / len(rows) / lag)
+    return Changes(scores.astype(np.float32), present.astype(np.float32), sizes, fresh)
+
+
+def _compare(changes: Changes, block: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For the sensors in `block` against all: how alike they are, and whether that is enough."""
+    scores, present, sizes, fresh = changes
+    squares = (scores[:, block].T ** 2 @ present) * (present[:, block].T @ scores**2)
+    correlation = scores[:, block].T @ scores / np.sqrt(squares + 1e-9)
+    shared = fresh * (present[:, block].T @ present)
+    beyond_chance = np.tanh(3.5 / np.sqrt(np.maximum(shared - 3, 1e-3)))  # Fisher's z
+    similar = (sizes[block, None] / 5 < sizes) & (sizes / 5 < sizes[block, None])
+    linked = similar & (shared >= FEWEST) & (correlation > np.maximum(beyond_chance, 0.4))
+    # A neighbour that is seldom there is of less use, however alike.
+    return correlation * np.sqrt(shared / (shared.max(axis=1, keepdims=True) + 1)), linked

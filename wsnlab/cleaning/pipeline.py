@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from wsnlab.cleaning.family import Family
+from wsnlab.cleaning.estimate import FEWEST
+from wsnlab.cleaning.family import Family, Verdict
 from wsnlab.cleaning.flat import plainly_stuck
 from wsnlab.cleaning.inputs import as_network, clock_of, labelled_spans
 from wsnlab.cleaning.ledger import Ledger
@@ -34,15 +35,30 @@ def clean(
 
     values = readings.to_numpy(copy=True)
     values[np.isinf(values)] = np.nan
-    stuck = plainly_stuck(values)
-    ledger = Ledger(readings, stuck, labelled_spans(examples, readings))
+    stuck, given = plainly_stuck(values), labelled_spans(examples, readings)
     values[stuck] = np.nan
+    for example in given:
+        values[example.start : example.stop, example.sensor] = np.nan
+
+    ledger = Ledger(readings, stuck, given)
     neighbours = related(values, network.positions)
     for members in families(neighbours):
-        if len(members) == 1 and not ledger.can_judge(members[0], values[:, members[0]]):
+        if len(members) == 1 and (reason := _unjudgeable(values[:, members[0]])):
+            ledger.note(members[0], reason)
+            ledger.enter(members[0], Verdict.nothing(len(values)))
             continue
         near = [np.searchsorted(members, neighbours[sensor]) for sensor in members]
         verdicts = Family(values[:, members], clock, near).judge(rng)
         for sensor, verdict in zip(members, verdicts, strict=True):
+            if not len(neighbours[sensor]):
+                ledger.note(sensor, "No related neighbours, so checked only against itself")
             ledger.enter(sensor, verdict)
     return ledger.close(network, order)
+
+
+def _unjudgeable(values: np.ndarray) -> str:
+    """Why a lone sensor cannot even be checked against itself; "" if it can."""
+    present = values[~np.isnan(values)]
+    if len(present) < 2 * FEWEST:
+        return "Too few usable readings to judge"
+    return "Never changes, so not judged" if present.min() == present.max() else ""

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-FARTHEST = 1e5  # beyond this many spreads a reading is simply wrong, and its square must not overflow
+FARTHEST = 1e4  # widths; a reading further out is simply wrong, and would swamp every sum
 
 
 class Scale(NamedTuple):
-    """Readings less `origin`, over `width`; if `skewed`, large ones are then squeezed like a log."""
+    """Readings less `origin`, over `width`. If `skewed`, large ones are squeezed as by a log."""
 
     origin: float
     width: float
@@ -20,23 +20,21 @@ class Scale(NamedTuple):
         scaled = np.clip(readings - self.origin, -reach, reach) / self.width
         return np.arcsinh(scaled) if self.skewed else scaled
 
-    def slope(self, scaled: np.ndarray) -> np.ndarray:
-        """How many widths one unit of the working scale is worth there."""
-        return np.hypot(1, np.sinh(scaled.clip(-20, 20))) if self.skewed else np.ones(len(scaled))
-
     def back(self, scaled: np.ndarray) -> np.ndarray:
         """From the working scale to readings."""
-        if self.skewed:
-            scaled = np.sinh(np.clip(scaled, -np.arcsinh(FARTHEST), np.arcsinh(FARTHEST)))
-        return self.origin + self.width * scaled
+        return self.origin + self.width * (_sinh(scaled) if self.skewed else scaled)
+
+    def slope(self, scaled: np.ndarray) -> np.ndarray:
+        """What one unit of the working scale is worth there, in the readings' unit."""
+        return self.width * (np.hypot(1, _sinh(scaled)) if self.skewed else np.ones(len(scaled)))
 
 
-def fit_scale(values: np.ndarray) -> Scale:
+def fit_scale(readings: np.ndarray) -> Scale:
     """One scale for related sensors. It is skewed if the typical sensor has a long upper tail."""
-    present = [column[~np.isnan(column)] for column in values.T]
+    present = [column[~np.isnan(column)] for column in readings.T]
     low, middle, high = np.median([np.quantile(x, [0.05, 0.5, 0.95]) for x in present], axis=0)
     step = np.median([resolution(x) for x in present])
-    width = max(middle - low, (high - low) / 20, 3 * step) or 1.0
+    width = max(middle - low, (high - low) / 20, 3 * step)
     return Scale(float(low), float(width), skewed=bool(high - middle > 3 * width))
 
 
@@ -47,5 +45,12 @@ def resolution(readings: np.ndarray) -> float:
 
 
 def spread(errors: np.ndarray) -> float:
-    """A standard deviation that a tenth of wild values cannot inflate; 0 if there are none."""
-    return float(np.quantile(np.abs(errors), 0.8) / 1.2816) if len(errors) else 0.0
+    """A standard deviation about zero that wild values cannot inflate; 0 if there are none."""
+    if not len(errors):
+        return 0.0
+    quartile = 3 * len(errors) // 4
+    return float(np.partition(np.abs(errors), quartile)[quartile] / 1.1503)
+
+
+def _sinh(scaled: np.ndarray) -> np.ndarray:
+    return np.sinh(scaled.clip(-np.arcsinh(FARTHEST), np.arcsinh(FARTHEST)))

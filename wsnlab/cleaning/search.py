@@ -1,114 +1,116 @@
 """Find the stretches of one sensor's readings that faults explain best."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
 
-from wsnlab.cleaning.evidence import Evidence, P
+from wsnlab.cleaning.evidence import SHORT, Evidence
+from wsnlab.cleaning.noise import Noise
+from wsnlab.cleaning.shift import Shift
+from wsnlab.cleaning.stretches import Stretch, best_set
 from wsnlab.cleaning.stuck import stuck_runs
-from wsnlab.faults import runs
+from wsnlab.cleaning.track import GAP
 
-DOUBTFUL = -3.0  # log odds from which a stretch is suspect; from 0 it is faulty
-HOPEFUL = -6.0  # log odds from which better boundaries are worth looking for
+STRIKING = 2.5  # a jump of this many scales may be a boundary
 REACH = 12  # each boundary is paired with this many later ones
-NUDGE = np.arange(-12, 13)
+NUDGES = np.arange(-12, 13)
+SPIKE_ALLOWANCE = 3.0  # log odds: to replace one healthy reading by mistake costs little
+QUIET = 5  # readings for which noise may seem to pause
 
 
-class Stretch(NamedTuple):
-    """Readings `start` up to `stop` of one track, the test that they failed, and its log odds."""
+def search(evidence: Evidence, least: float, keenness: float = 1.0) -> list[Stretch]:
+    """The faults with the most evidence in total, then the doubts: log odds from `least` to 0."""
+    shift, noise = Shift(evidence, keenness), Noise(evidence)
+    pairs = _pairs(*_boundaries(shift))
+    tests = {
+        "stuck": stuck_runs(shift),
+        "shift": _weighed(shift, *pairs, least),
+        "noise": _weighed(noise, *pairs, least),
+    }
+    start, stop, odds = (np.concatenate(column) for column in zip(*tests.values(), strict=True))
+    test = np.repeat(np.arange(len(tests)), [len(found[0]) for found in tests.values()])
 
-    start: int
-    stop: int
-    test: str
-    odds: float
-
-    def among(self, rows: np.ndarray) -> "Stretch":
-        """The same stretch counted in rows of the network, given the track's `rows`."""
-        return self._replace(start=int(rows[self.start]), stop=int(rows[self.stop - 1]) + 1)
-
-
-def search(evidence: Evidence) -> tuple[list[Stretch], list[Stretch]]:
-    """The set of faults, none touching another, with the most evidence in total."""
-    found = _stretches(*stuck_runs(evidence), "stuck")
-    starts, stops = _pairs(*_boundaries(evidence))
-    for test, weigh in {"shift": evidence.shift, "noise": evidence.noise}.items():
-        hopeful = _stretches(starts, stops, weigh(starts, stops), test)
-        if best := _best_set(hopeful, HOPEFUL):
-            start, stop = np.array([stretch[:2] for stretch in best]).T
-            start, stop = _polish(start, stop, weigh, evidence.count)
-            found += hopeful + _stretches(start, stop, weigh(start, stop), test)
-    faults, suspects = [], [s for s in _best_set(found, DOUBTFUL) if s.odds <= 0]
-    for fault in _best_set(found, 0):
-        if fault.test == "shift" and not evidence.witnessed(fault.start, fault.stop):
-            suspects.append(fault._replace(odds=0))  # it may be a real step
-        else:
-            faults.append(fault)
-    return faults, suspects
+    chosen = best_set(start, stop, odds)
+    # Spikes get their allowance afterwards, or they would displace the edges of longer faults.
+    lenient = odds + SPIKE_ALLOWANCE * (stop - start == 1)
+    gain = np.where(stop - start == 1, np.minimum(lenient, 1), 0)
+    gain[chosen] = 1e3
+    names = list(tests)
+    faults, doubts = (
+        [Stretch(int(start[i]), int(stop[i]), names[test[i]], float(lenient[i])) for i in which]
+        for which in (best_set(start, stop, gain), best_set(start, stop, odds - least))
+    )
+    faults = _settled(_joined(faults), {"shift": shift, "noise": noise}, evidence.count)
+    # With no neighbour to say otherwise, a lasting shift may be a real step: it stays a doubt.
+    faults = [
+        f if f.test != "shift" or shift.witnessed(f.start, f.stop) else f._replace(odds=0)
+        for f in faults
+    ]
+    return faults + [doubt for doubt in doubts if doubt.odds <= 0]
 
 
-def _boundaries(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+def _boundaries(shift: Shift) -> tuple[np.ndarray, np.ndarray]:
     """Where a fault might begin or end, and how striking each place is."""
-    everywhere = np.arange(evidence.count)
-    calmer = evidence.jump_scale(everywhere, np.minimum(evidence.before, evidence.after))
-    strength = np.append(np.abs(evidence.track.jump) / calmer, np.inf)
-    strength[0] = np.inf
-    strength[:-1][evidence.track.elapsed > 3] += P["edge"]
-    for level in evidence.level.values():  # where a spell on one side is at its most telling
-        gain = level - np.minimum.accumulate(level)
-        for start, stop in runs(gain > 2):
-            peak = start + np.argmax(gain[start:stop])
-            if gain[peak] > 4:
-                strength[[np.argmin(level[:peak]), peak]] += gain[peak]
-    places = np.flatnonzero(strength > P["edge"])
+    evidence = shift.evidence
+    calmer = evidence.jump_scale(evidence.everywhere, np.minimum(evidence.before, evidence.after))
+    strength = np.abs(evidence.track.jump) / calmer + STRIKING * (evidence.track.elapsed > GAP)
+    strength = np.r_[np.inf, strength[1:], np.inf]
+    for start, stop, gain in shift.spells():
+        strength[[start, stop]] += gain
+    places = np.flatnonzero(strength > STRIKING)
     return places, strength[places]
 
 
 def _pairs(places: np.ndarray, strength: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pair each place with the next few; then again among ever fewer, stronger places.
 
-    That reaches faults of any length with a number of pairs that only grows linearly.
+    That reaches faults of any length, with a number of pairs that only grows linearly.
     """
     starts, stops = [], []
     while True:
-        for ahead in range(1, REACH + 1):
-            starts.append(places[:-ahead])
-            stops.append(places[ahead:])
+        starts += [places[:-ahead] for ahead in range(1, REACH + 1)]
+        stops += [places[ahead:] for ahead in range(1, REACH + 1)]
         if len(places) <= REACH:
             return np.concatenate(starts), np.concatenate(stops)
         strongest = np.sort(np.argsort(-strength, kind="stable")[: len(places) // 3])
         places, strength = places[strongest], strength[strongest]
 
 
-def _polish(
-    start: np.ndarray, stop: np.ndarray, weigh: Callable[..., np.ndarray], count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Move each start, then each stop, to the best reading nearby."""
-    each = np.arange(len(start))
-    tried = np.clip(start[:, None] + NUDGE, 0, stop[:, None] - 1)
-    start = tried[each, weigh(tried, stop[:, None]).argmax(axis=1)]
-    tried = np.clip(stop[:, None] + NUDGE, start[:, None] + 1, count)
-    return start, tried[each, weigh(start[:, None], tried).argmax(axis=1)]
+def _weighed(
+    test: Shift | Noise, start: np.ndarray, stop: np.ndarray, least: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The stretches with their log odds, plus the hopeful ones with their boundaries nudged."""
+    odds = test.odds(start, stop)
+    hopeful = best_set(start, stop, odds - least + 3)
+    each, last = np.arange(len(hopeful)), stop[hopeful, None]
+    tried = np.clip(start[hopeful, None] + NUDGES, 0, last - 1)
+    first = tried[each, test.odds(tried, last).argmax(axis=1), None]
+    tried = np.clip(last + NUDGES, first + 1, test.evidence.count)
+    nudged = test.odds(first, tried)
+    best = each, nudged.argmax(axis=1)
+    return np.r_[start, first[:, 0]], np.r_[stop, tried[best]], np.r_[odds, nudged[best]]
 
 
-def _stretches(start: np.ndarray, stop: np.ndarray, odds: np.ndarray, test: str) -> list[Stretch]:
-    keep = odds > HOPEFUL
-    rows = zip(start[keep].tolist(), stop[keep].tolist(), odds[keep].tolist(), strict=True)
-    return [Stretch(first, last, test, value) for first, last, value in rows]
+def _joined(faults: list[Stretch]) -> list[Stretch]:
+    """Noise has quiet moments: join it with the noise and the spikes just beside it."""
+    joined: list[Stretch] = []
+    for fault in faults:
+        while joined and fault.start - joined[-1].stop <= QUIET:
+            others = [s for s in (joined[-1], fault) if s.test != "noise"]
+            if len(others) == 2 or any(s.stop - s.start > SHORT for s in others):
+                break
+            earlier = joined.pop()
+            fault = Stretch(earlier.start, fault.stop, "noise", earlier.odds + fault.odds)
+        joined.append(fault)
+    return joined
 
 
-def _best_set(stretches: list[Stretch], least: float) -> list[Stretch]:
-    """Weighted interval scheduling: the most odds above `least`, with no two stretches touching."""
-    stretches = sorted((s for s in stretches if s.odds > least), key=lambda s: s.stop)
-    earlier = np.searchsorted([s.stop for s in stretches], [s.start for s in stretches]).tolist()
-    totals = [0.0]
-    for stretch, fits in zip(stretches, earlier, strict=True):
-        totals.append(max(totals[-1], totals[fits] + stretch.odds - least))
-    chosen, last = [], len(stretches)
-    while last:
-        if totals[last] > totals[last - 1]:
-            chosen.append(stretches[last - 1])
-            last = earlier[last - 1]
-        else:
-            last -= 1
-    return chosen[::-1]
+def _settled(faults: list[Stretch], tests: dict[str, Shift | Noise], count: int) -> list[Stretch]:
+    """Let each fault's test place its boundaries exactly, within the room between the others."""
+    settled: list[Stretch] = []
+    for i, fault in enumerate(faults):
+        if fault.test in tests:
+            earliest = settled[-1].stop + 1 if settled else 0
+            latest = faults[i + 1].start - 1 if i + 1 < len(faults) else count
+            start, stop = tests[fault.test].settle(fault.start, fault.stop, earliest, latest)
+            fault = fault._replace(start=start, stop=stop)
+        settled.append(fault)
+    return settled
