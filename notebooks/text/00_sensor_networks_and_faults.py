@@ -44,7 +44,9 @@ vlinder.readings.iloc[:3, :6]
 # %% [markdown]
 # Each number is a **reading**. Each column is a **sensor** (here, a station) and each row is a
 # **step** in time (here, five minutes). Every table and array in the course is laid out this way,
-# time by sensor.
+# time by sensor. `readings` is a pandas table, an array with labelled rows and columns;
+# `vlinder.values` holds the same numbers as a plain NumPy array, which is all that the exercises
+# need.
 #
 # The network also knows where its stations stand. Let us link each one to the three that are
 # nearest, its **neighbours**.
@@ -83,10 +85,11 @@ show(fig, "Fifteen days of temperatures. One line is flat for days; in three ban
 # sensor's neighbours know roughly what it should read.**
 #
 # Two things are wrong. The orange station is the one from the opening story, and it holds one value
-# for hours or days on end. And in the blue bands *every* station is flat. Twenty-eight thermometers
-# do not fail in the same minute; more likely, whatever collects their readings filled a gap by
-# repeating the last ones. During a freeze the stations agree with each other as well as ever, so
-# no comparison with neighbours will notice it.
+# for hours or days on end. And in the blue bands *every* station is flat (the longest band has a
+# brief break in it). Twenty-eight thermometers do not fail in the same minute; more likely,
+# whatever collects their readings covered an outage by repeating the last ones. During such a
+# **freeze** the stations agree with each other as well as ever, so no comparison with neighbours
+# will notice it.
 #
 # ### Exercise 1: the longest run
 #
@@ -109,9 +112,12 @@ lesson.check(longest_run)
 # repeat itself for an hour or more.
 #
 # The data set comes with a list of the faults that we know of: `vlinder05`, the freezes, and four
-# shorter stalls of single stations. These labels are model-labelled, from the readings alone;
-# nobody went to inspect a station. From here on we blank those readings out, and call what is left
-# **healthy**.
+# shorter stalls of single stations. The list is model-labelled: an AI model drew it up from the
+# readings alone, and nobody went to inspect a station.
+#
+# From here on we blank those readings out (they become NaN, "not a number"), and call what is left
+# **healthy**. That leaves nothing of `vlinder05`, so 27 stations remain. We also give each of them
+# five neighbours instead of three.
 
 # %%
 healthy = vlinder.without_faults()
@@ -135,8 +141,9 @@ healthy
 # | noise | the truth plus random jitter | a loose contact |
 # | dropout | nothing | a lost radio link |
 #
-# Here is the package's code for them. Listings like this one are read from the installed source,
-# so what you see is what runs.
+# Here is the code for them in `wsnlab`, the package that comes with the course. `size` says how
+# large the fault is, in °C; a stuck sensor and a dropout ignore it. Listings like this one are read
+# from the installed source, so what you see is what runs.
 
 # %%
 show_source(faults.distort)
@@ -199,8 +206,10 @@ print(f"mean {around.mean():.1f} °C, median {np.median(around):.1f} °C")
 # \qquad r_{i,t} = x_{i,t} - \hat{x}_{i,t}.
 # $$
 #
-# The **bias** $b_i$ is the sensor's usual gap from that median. A station in a city square is
-# warmer than those in the fields around it, and that is no fault.
+# The difference between a reading and that median is its **gap**, and the **bias** $b_i$ is the
+# sensor's usual gap. A station in a city square is warmer than those in the fields around it, and
+# that is no fault. In the code, `fit` learns the biases and `predict` makes the estimates; most
+# methods in the course have this pair.
 
 # %%
 show_source(NeighbourMedian)
@@ -281,8 +290,8 @@ def draw_shower(left, right, radius_km=20, cooling=6.0):
 #
 # To make a detector, choose a **threshold** $\theta$ and **flag** each reading with
 # $|r_{i,t}| > \theta$. To try it out, we plant spikes, offsets, drifts, stuck values and noise at
-# random, until 5% of the readings are faulty. (A gain would act as one more offset, and a dropout
-# needs no detector.)
+# random, until 5% of the readings are faulty. They are 2 to 6 °C in size and, spikes apart, last
+# one to five hours. (A gain would act as one more offset, and a dropout needs no detector.)
 #
 # Each reading then falls in one of four groups. A faulty one is **found** or **missed**; a healthy
 # one is left alone or is a **false alarm**. From their counts come the scores that the whole course
@@ -314,7 +323,10 @@ def f1_score(truth, flagged):
 lesson.check(f1_score)
 
 # %% [markdown]
-# The threshold is something that the detector learns, so we choose it on the training days.
+# The threshold is something that the detector learns, so we choose it on the training days, with
+# faults planted in them as a rehearsal. The **seed** fixes the random choices, so that a rerun
+# plants the same faults. The histogram has a logarithmic scale: each labelled tick stands for ten
+# times as many readings as the one below.
 #
 # **Predict first.** As the threshold rises, what happens to recall, and to precision? Will accuracy
 # and F1 agree on the best threshold?
@@ -322,11 +334,12 @@ lesson.check(f1_score)
 # %%
 rehearsal = faults.inject_random(train, share=0.05, seed=0)
 reported = ~np.isnan(train.values)  # blanked readings count for nothing
-is_faulty, gaps = rehearsal.truth[reported], np.abs(residuals(rehearsal.network))[reported]
+is_faulty = rehearsal.truth[reported]
+sizes = np.abs(residuals(rehearsal.network))[reported]
 
 fig, (left, right) = plt.subplots(1, 2, width_ratios=[3, 2])
 for group, name, colour in [(~is_faulty, "healthy", "grey"), (is_faulty, "faulty", "red")]:
-    counts, edges = np.histogram(gaps[group], bins=40, range=(0, 10))
+    counts, edges = np.histogram(sizes[group], bins=40, range=(0, 10))
     left.stairs(counts, edges, fill=True, alpha=0.6, color=COLOURS[colour], label=name)
 left.set(xlabel="size of the residual (°C)", ylabel="readings", yscale="log", xlim=(0, 10))
 left.legend()
@@ -340,7 +353,7 @@ right.set(xticks=range(4), xticklabels=names, xlim=(-0.6, 3.6), ylim=(0, 1.1), y
     threshold=(0.25, 9.75, 0.25),
 )
 def draw_threshold(left, right, threshold=2.0):
-    scores = metrics.reading_scores(is_faulty, gaps > threshold)
+    scores = metrics.reading_scores(is_faulty, sizes > threshold)
     left.axvline(threshold, color=COLOURS["black"])
     left.set_title("No threshold separates the two groups")
     bars = right.bar(range(4), [scores[name] for name in names], color=COLOURS["blue"])
@@ -359,11 +372,13 @@ def draw_threshold(left, right, threshold=2.0):
 #
 # The second is **point adjustment**, a habit in papers on anomaly detection: if any one reading of
 # a fault is flagged, count the whole fault as found. It sounds fair, since one alarm is enough to
-# send out a technician. Let us score three detectors on the test days: ours, one that flags
-# nothing, and one that rolls dice without looking at the data.
+# send out a technician.
+#
+# Let us score three detectors on the test days: ours, with the threshold that had the best F1 in
+# the rehearsal; one that flags nothing; and one that rolls dice without looking at the data.
 
 # %%
-theta = metrics.best_threshold(is_faulty, gaps)
+theta = metrics.best_threshold(is_faulty, sizes)
 planted = faults.inject_random(test, share=0.05, seed=1)
 detectors = {
     "neighbour median": np.abs(residuals(planted.network)) > theta,
@@ -381,10 +396,11 @@ for name, flagged in detectors.items():
 pd.DataFrame(table).T
 
 # %% [markdown]
-# By accuracy, flagging nothing is about as good as our detector. With point adjustment the dice
-# rival it too: a fault lasts dozens of steps, so some random flag usually lands in it. Plain F1
-# shows the two impostors for what they are. That is why this course counts every reading once, and
-# puts a simple **baseline** next to every method.
+# By accuracy, flagging nothing is about as good as our detector. With point adjustment the dice do
+# as well or better: a fault lasts dozens of steps, so some random flag usually lands in it. Plain
+# F1 shows the two impostors for what they are. That is why this course counts every reading once,
+# and puts a **baseline** next to every method: something simple that the method has to beat. Our
+# neighbour median is the first of them.
 #
 # ## Where the baseline breaks
 #
@@ -410,8 +426,8 @@ show(fig, "Bars of recall by kind: high for spike and offset, low for drift, stu
 # Why not just lower the threshold? Because healthy stations disagree more than you might think.
 
 # %%
-spread = pd.DataFrame(np.abs(residuals(healthy)), times).stack()
-by_hour = spread.groupby(spread.index.get_level_values(0).hour).quantile(0.99)
+disagreement = np.abs(residuals(healthy))
+by_hour = [np.nanquantile(disagreement[times.hour == hour], 0.99) for hour in range(24)]
 
 fig, ax = plt.subplots(figsize=(8, 2.8))
 ax.plot(by_hour, marker="o", label="99% of healthy residuals are smaller than this")
@@ -432,7 +448,8 @@ show(fig, "The 99th percentile of healthy residuals by hour: above the threshold
 # has a simulator, which adds up a daily cycle, weather that nearby stations share, and each
 # station's own quirks. Before trusting it, compare it with the real thing, on **variance** (shown
 # as its square root, the standard deviation) and on **correlation**, which is 1 when two series
-# rise and fall in perfect step and 0 when they are unrelated.
+# rise and fall in perfect step and 0 when they are unrelated. We measure both for the readings and
+# for their **changes**: each reading minus the one a step before.
 
 
 # %%
@@ -443,9 +460,9 @@ def describe(network):
     return {
         "deviation of readings (°C)": readings.std().mean(),
         "deviation of changes (°C)": readings.diff().std().mean(),
-        "deviation from neighbours (°C)": gap.std().mean(),
+        "deviation of gaps (°C)": gap.std().mean(),
         "correlation with nearest station": readings.corrwith(nearest).mean(),
-        "the same, of changes": readings.diff().corrwith(nearest.diff()).mean(),
+        "correlation of their changes": readings.diff().corrwith(nearest.diff()).mean(),
     }
 
 
@@ -455,8 +472,8 @@ pd.DataFrame({"Vlinder": describe(healthy), "simulated": describe(simulated)})
 # %%
 fig, axes = plt.subplots(1, 2, figsize=(8, 2.8), sharey=True)
 for ax, network, name in zip(axes, [healthy, simulated], ["Vlinder", "Simulated"], strict=True):
-    ax.plot(np.arange(864) / 288, network.values[700:1564], color=COLOURS["blue"], linewidth=0.3)
-    ax.set(xlabel="days", title=name)
+    ax.plot(np.arange(864) / 288, network.values[864:1728], color=COLOURS["blue"], linewidth=0.3)
+    ax.set(xlabel="days (midnight at each tick)", xticks=range(4), title=name)
 axes[0].set_ylabel("temperature (°C)")
 fig.suptitle("Alike in size, but only the real stations fan out at night and bunch up by day")
 show(fig, "Three days of real and of simulated temperatures, side by side.")
@@ -496,9 +513,11 @@ show(fig, "Three days of real and of simulated temperatures, side by side.")
 #
 # ## Open task: a better detector
 #
-# This task has no published solution. Your student id sets the size of your own simulated network.
-# `history` holds healthy readings, `values` the days after them with 5% of the readings faulty,
-# and `neighbours` five column numbers for each sensor. Return a boolean array shaped like `values`.
+# This task has no published solution. Your student id (any text will do, if you are studying alone)
+# sets the size of your own simulated network. `history` holds healthy readings, `values` the days
+# after them with 5% of the readings faulty, and `neighbours` five column numbers for each sensor.
+# Return a boolean array shaped like `values`. To practise, call `find_faults(*case.inputs)` and
+# compare its answer with `case.truth`; every open task works this way.
 #
 # The check scores you on weather and faults that you have not seen, against this lesson's
 # detector. Matching its error (1 − F1) earns half marks, and halving it earns full marks. Start

@@ -60,16 +60,16 @@ x = np.array([15.0, 15.0, 17.0, 15.0])
 
 # %% [markdown]
 # We want to compare shapes and nothing else. Subtracting each window's mean removes its level.
-# Dividing by its **length**, the square root of its sum of squares, removes its size. A window
-# treated like this is **normalised**.
+# Dividing by its **length** removes its size. We mean its length as a vector, the square root of
+# its sum of squares, and not its number of steps. A window treated like this is **normalised**.
 #
 # For `y` the mean is 21, which leaves $(-1, 3, -1, -1)$, of length $\sqrt{12}$. Try `x` on paper:
 # you should get $(-1, -1, 3, -1)/\sqrt{12}$. Only the position of the bump still differs.
 #
 # ### Exercise 1: normalise windows
 #
-# `windows` has a row for each window, and no gaps. A constant window has length 0 once its mean is
-# gone, and we cannot divide by that: return zeros for it.
+# `windows` has a row for each window, and no missing readings. A constant window has length 0 once
+# its mean is gone, and we cannot divide by that: return zeros for it.
 
 
 # %%
@@ -114,7 +114,8 @@ print(f"y moved 1 step on:  {np.sum(x_unit[1:] * y_unit[:-1]):.2f}")
 #
 # ### Exercise 2: one lag
 #
-# `x` and `y` are already normalised and equally long. The lag may be positive, zero or negative.
+# `x` and `y` are already normalised and equally long. The lag may be positive, zero or negative; if
+# you use slices, beware that `y[:-0]` is empty.
 
 
 # %%
@@ -126,10 +127,10 @@ def at_lag(x, y, lag):
 lesson.check(at_lag)
 
 # %% [markdown]
-# The package's version takes whole stacks of windows, and lets a missing reading count as the
-# window's mean, so that it adds nothing to any sum. It also uses a shortcut, the fast Fourier
-# transform (`fft`), which delivers the sums for all lags at once. You need not know how; they are
-# the same sums.
+# The package's version takes whole stacks of windows, and lets a missing reading (a "gap", in the
+# code) count as the window's mean, so that it adds nothing to any sum. It also uses a shortcut, the
+# fast Fourier transform (`fft`), which delivers the sums for all lags at once. You need not know
+# how; they are the same sums.
 
 # %%
 show_source(normalise, cross_correlation)
@@ -138,8 +139,11 @@ show_source(normalise, cross_correlation)
 pd.Series(cross_correlation(x, y, max_lag=2), pd.RangeIndex(-2, 3, name="lag"))
 
 # %% [markdown]
-# Lags 0 and 1 match our sums. Now for the front. We correlate the **changes** from step to step, in
-# which a sharp fall is a single dip; we shall see shortly why that matters.
+# Lags 0 and 1 match our sums, and the peak at +1 says that `x` does a step later what `y` did
+# first.
+#
+# Now for the front. We correlate the changes from step to step, in which a sharp fall is a single
+# dip; we shall see shortly why that matters.
 #
 # **Predict first.** Look at the opening figure. By how many five-minute steps must Brussels be
 # moved to meet Antwerp? Is that lag positive or negative?
@@ -177,8 +181,8 @@ def draw_lag(left, right, lag=6):
 # ## Three numbers for a curve
 #
 # The paper correlates each sensor's *readings* with those of its nearest neighbour, and sums up the
-# curve in "three geometric features". The text that we have does not say which three, so the choice
-# is ours.
+# curve in "three geometric features". A **feature** is one number that describes something larger.
+# Our copy of the paper does not say which three it uses, so the choice is ours.
 #
 # | Feature | What it is | The question it answers |
 # | --- | --- | --- |
@@ -263,8 +267,10 @@ def draw_fault(left, right, kind="offset", size=-3.0, onset=24):
 # can wreck the curve. *With* the trend it may even raise the peak: try 1 °C from step 12. And an
 # offset from step 0 changes nothing whatever; we shall come back to that.
 #
-# One window can mislead, so let us draw 300 of each class from the training days, each at a random
-# station and time. Faults are 2 to 6 °C in size and start between steps 8 and 31.
+# One window can mislead, so let us look at many. We sort windows into six **classes**: the five
+# kinds of fault that lesson 00 planted, and **normal** for a healthy window. We draw 300 of each
+# from the training days, each at a random station and time. Faults are 2 to 6 °C in size and start
+# between steps 8 and 31.
 
 # %%
 setting = prepare(vlinder)  # blanks the known faults, splits by time and finds the neighbours
@@ -281,8 +287,9 @@ fig.suptitle("Faults lower the peak on the whole, but every class overlaps every
 show(fig, "Box plots of the three features for six classes of window. The boxes overlap widely.")
 
 # %% [markdown]
-# Each box holds the middle half of its class, with a line at the median. Most healthy windows have
-# a tall peak at lag 0. Faults pull the peak down and sometimes throw it sideways, while the width
+# Each box holds the middle half of its class, with a line at the median, and the dots are outliers.
+# Most healthy windows have a tall peak at lag 0; where a whole middle half has that lag, its box
+# shrinks to a line. Faults pull the peak down and sometimes throw it sideways, while the width
 # hardly responds. No feature gives any kind a range of its own.
 #
 # ## What a front does to it
@@ -317,16 +324,17 @@ def draw_front(left, right, delay=10, cooling=6.0, correlate="readings"):
     curve = cross_correlation(*(np.diff(pair) if correlate == "changes" else pair), max_lag=32)
     right.axvline(delay, ymin=0.12, color=COLOURS["black"], linestyle=":")
     mark_features(right, curve, COLOURS["event"])
-    right.set_title(f"The {correlate} peak at lag {lags[curve.argmax()]}")
+    right.set_title(f"With {correlate}, the peak is at lag {lags[curve.argmax()]}")
 
 
 # %% [markdown]
 # A strong front leaves a clear peak but moves it sideways, towards the true delay (the dotted
-# line). With readings the peak is broad and can fall short of it, for two reasons. The slow weather
-# that both stations share has no delay. And each extra step of lag leaves one product fewer in the
-# sum, which tilts the whole curve towards 0. Changes have little slow shape left in them, so their
-# peak is narrow and lands on the delay, provided that the front stands out from the ordinary
-# jitter.
+# line). With readings the peak is broad and falls short of it; at the longest delay it even slips
+# back to 0. There are two reasons. The slow weather that both stations share has no delay. And each
+# extra step of lag leaves one product fewer in the sum, which favours the lags near 0.
+#
+# Changes have little slow shape left in them, so their peak is narrow and lands on the delay,
+# provided that the front stands out from the ordinary jitter.
 #
 # ### Exercise 4: time a front
 #
@@ -352,8 +360,13 @@ lesson.check(delay_in_minutes)
 # - **Three features** gives all three to a **random forest**: many decision trees, each a chain of
 #   yes-or-no questions learnt from labelled windows, which vote. It needs little tuning, so it
 #   shows how much the features have to offer.
-# - **Largest gap** is the simplest rule that could work: the largest difference between the two.
-# - **Largest jump in the gap** is the most that this difference changes in one step.
+# - **Largest gap** is the simplest rule that could work: the largest gap, or difference, between
+#   the two sensors' readings.
+# - **Largest jump in the gap** is the most that this gap changes in one step.
+#
+# The test has three more classes: a gain; an **event**, in which the whole region warms or cools;
+# and an **old offset**, which began before the window did. A good detector flags few of the normal
+# windows and events, and most of the rest.
 
 # %%
 flagged = correlation_detection(vlinder, seed=0)
@@ -365,15 +378,16 @@ fig.suptitle("Correlation misses most faults; a one-line rule finds the sudden o
 show(fig, "A table of the share of windows that five detectors flag, for each class of window.")
 
 # %% [markdown]
-# That was one seed. These are the stored results of five, as the mean ± the standard deviation.
+# That was one seed, and another would draw other windows. To show how much that matters, the course
+# stores the results of five seeds. Here they are, as the mean ± the standard deviation.
 
 # %%
 results.spread("correlation_detection")
 
 # %% [markdown]
 # The three features do carry information: they flag faulty windows several times as often as
-# healthy ones, and they leave events alone. But they miss most faults, and three features do no
-# better than the peak height alone.
+# healthy ones, and they leave events alone, since a shape that both stations share only raises the
+# peak. But they miss most faults, and three features do no better than the peak height alone.
 #
 # The jump rule catches nearly every spike, offset, gain and burst of noise. On the other hand it is
 # blind to drifts and stuck values, which begin gently, and there the correlation does better. No
@@ -460,12 +474,12 @@ print("paired with vlinder05:", *vlinder.readings.columns[partners == 4])
 #
 # | The paper says | We measure | Why they may differ |
 # | --- | --- | --- |
-# | Three features of the curve reflect a node's abnormal state. | They find under half of our faulty windows, and no old offsets. | The paper scores only its whole chain, on simulated data. Real neighbours share much less than their slow shape. |
+# | Three features of the curve reflect a sensor's abnormal state. | They find under half of our faulty windows, and no old offsets. | The paper scores only its whole chain, on simulated data. Real neighbours share much less than their slow shape. |
 # | An abnormal state is a fault or a real event. | A wide event seldom raises an alarm, and a front shifts the peak. | We want to leave events alone. Anyone who wants to *find* them needs another signal. |
 # | One nearest neighbour is the reference. | A healthy station is blamed for its neighbour's fault. | A pair has no majority. |
 #
-# **Ours, not the paper's:** which three features, the window's length, the handling of gaps and
-# constant windows, the use of changes, the data and the five detectors.
+# **Ours, not the paper's:** which three features, the number of steps in a window, the handling of
+# missing readings and constant windows, the use of changes, the data and the five detectors.
 #
 # ## Summary
 #

@@ -82,8 +82,8 @@ centres
 # Each class's mean is its **prototype**: here (0, 0), (4, 0) and (0, 3). A query gets the name of
 # the nearest one. The query (4, 3) lies at distances 5, 3 and 4 from them, so it is an offset.
 #
-# To say how sure we are, negate the distances, so that nearer means larger, and pass them through a
-# **softmax**: take the exponential of each, then divide by their sum.
+# To say how sure we are, negate the distances, so that nearer means larger, and pass them through
+# the primer's softmax: take the exponential of each, then divide by their sum.
 
 # %%
 weights = np.exp(-np.array([5, 3, 4]))
@@ -185,13 +185,17 @@ def draw_query(left, right, across=4.0, up=3.0):
 # 4. Adjust the encoder so that the true classes become more probable.
 #
 # With six classes and five shots, we speak of a *six-way, five-shot* episode. The loss is the
-# cross-entropy over the set $Q$ of queries $w$, with their true classes $y$:
+# primer's cross-entropy, averaged over the set $Q$ of queries $w$, with their true classes $y$:
 #
 # $$
 # L = -\frac{1}{|Q|} \sum_{(w, y) \in Q} \log p(y \mid w).
 # $$
 #
 # Our query above, if it really is an offset, contributes $-\log 0.67 \approx 0.4$.
+#
+# In the code, `diagonal` picks out each query's log probability for its own class. The loop is the
+# primer's, with an episode in place of a batch, and a learning rate that falls to zero as training
+# ends.
 
 # %%
 show_source(proto.episode_loss, proto.train)
@@ -254,6 +258,9 @@ lesson.check(filter_and_pool)
 # weights are learnt. A filter reads several series at once, called **channels**, and its output is
 # one channel for the next block. **Batch normalisation** shifts and scales each channel to a steady
 # mean and spread, which makes training quicker.
+#
+# Two details of the code: `padding` adds a zero at each end, so that the filter fits at every step;
+# and the `2d` layers, made for images, treat our window as an image one pixel high.
 
 # %%
 show_source(block, BlockEncoder)
@@ -264,8 +271,20 @@ show_source(block, BlockEncoder)
 # ### What the encoder gets to see
 #
 # The paper describes a window by three features of its correlation curve. Lesson 01 showed how much
-# they lose, so we shall compare three views: those features, the whole curve, and the view below,
-# which adds the residual from the neighbours' estimate and the sensor's own changes.
+# they lose. So we shall compare three **views**, three ways of presenting a window to a model:
+# those features, the whole curve, and these six channels.
+#
+# | Channel | What it holds at each step |
+# | --- | --- |
+# | residual | the reading minus the neighbours' estimate |
+# | growth | the residual minus its level at the start of the window |
+# | change | the reading minus the one before |
+# | unrest | the size of that change, on a logarithmic scale |
+# | weather | how far the neighbours' estimate has moved since the start |
+# | curve | lesson 01's correlation curve, with a lag in place of each step |
+#
+# Too warm and too cold are the same kind of fault, so a window whose growth ends below zero is
+# turned upside down (`up`, in the code). The divisions only bring the channels to a similar size.
 
 # %%
 show_source(residual_view)
@@ -283,16 +302,13 @@ fig.suptitle("The six opening windows as the encoder sees them: each fault leave
 show(fig, "Six heat maps of six channels by 64 steps, one for each class of window.")
 
 # %% [markdown]
-# *Growth* is the residual since the window began, *unrest* the size of the changes on a log scale,
-# and *weather* the neighbours' estimate.
-#
 # An offset is a sudden band in *growth*, and a drift a gradual one. A stuck sensor is a solid blue
 # band in *unrest*. A spike is a single blip in *change*, and noise is many.
 #
 # ## Train it
 #
-# `known` is class by example by channel by step. We embed the test windows once before training,
-# for comparison.
+# `known` holds the training windows and `new` the test windows, each as class by example by channel
+# by step. We embed the test windows once before training, for comparison.
 
 # %%
 with seeded(0):
@@ -309,9 +325,12 @@ ax.legend(loc="center right")
 show(fig, "The loss of each episode. It falls steeply at first, then jitters at a low level.")
 
 # %% [markdown]
-# The loss jitters because every episode has other windows. What has the encoder learnt? We cannot
-# draw 64 dimensions, so we use **t-SNE**, which lays points out on a page so that near neighbours
-# stay near. Read only who is next to whom; its axes and its long distances mean nothing.
+# The loss starts below guessing, because even random filters keep some of the differences between
+# the classes. It jitters because every episode has other windows.
+#
+# What has the encoder learnt? We cannot draw 64 dimensions, so we use **t-SNE**, which lays points
+# out on a page so that points that were close stay close. Read only who is next to whom; its axes
+# and its long distances mean nothing.
 
 # %%
 fig, axes = plt.subplots(1, 2, figsize=(8, 3.6))
@@ -367,7 +386,11 @@ show(fig, "Accuracy against shots: high from one shot when trained, and rising s
 # | forest on support | summaries of the six channels | a random forest grown on the support alone |
 # | forest on all | the same | a random forest grown on all the training windows |
 #
-# This is the slowest cell of the lesson. The columns for single classes are for five shots.
+# The random forest is lesson 01's vote of decision trees. The one grown on all the windows has no
+# use for a support, so shots make no difference to it.
+#
+# The first two columns below are accuracies. The others give the share of each class that is named
+# correctly, from five shots. This is the slowest cell of the lesson.
 
 # %%
 few_shot(vlinder, seed=0)
@@ -433,7 +456,9 @@ def draw_confusion(ax, trained_on="no drift or noise", shots=1):
 # From one shot, drift is mixed up with normal windows and offsets, and noise with spikes. The
 # encoder was never asked to keep them apart, and a poor prototype steals queries from the old
 # classes too. With five shots much of that confusion clears, though no weight has been retrained.
-# Here are the stored results of five seeds, with the withheld kinds apart.
+#
+# Here are the stored results of five seeds. The last two columns are for the withheld kinds alone,
+# from five shots.
 
 # %%
 results.spread("few_shot_withheld")[["1-shot", "5-shot", "drift", "noise"]]
@@ -497,7 +522,9 @@ def draw_naming(left, right, kind="wobble", size=4.0, onset=16):
 # A real system should also look at the distance itself, and answer "unknown" when it is large.
 #
 # There is a quieter problem too. In an episode, five windows in six are faulty. In a working
-# network, perhaps one in a hundred is. What share of the alarms would then be real?
+# network, perhaps one in a hundred is. Call any name but "normal" an alarm. What share of the
+# alarms would then be real? That is lesson 00's precision: the faulty 1% times the recall, over
+# that plus the healthy 99% times the false alarm rate.
 
 # %%
 named = confusions["all six classes", 5]

@@ -64,9 +64,10 @@ show(fig, "A day at one station, which drifts upwards at midday, among twelve gr
 # \hat{x}_{i,t} = b + \sum_{j \in N(i)} w_j\, x_{j,t},
 # $$
 #
-# with a weight $w_j$ for each neighbour $j$ and an intercept $b$. **Least squares** picks those
-# that make the sum of squared errors smallest. It has a weakness, though. Take two neighbours that
-# agree almost exactly, over three steps, with each series' mean already subtracted.
+# with a weight $w_j$ for each neighbour $j$ and a bias $b$, which statisticians call the intercept.
+# **Least squares** picks those that make the sum of squared errors smallest. It has a weakness,
+# though. Take two neighbours that agree almost exactly, over three steps, with each series' mean
+# already subtracted.
 
 # %%
 two = np.array([[-1.0, -1.0], [0.0, 0.01], [1.0, 0.99]])  # step x neighbour
@@ -81,14 +82,17 @@ for penalty in [0, 0.1]:
 #
 # **Ridge regression** adds $\lambda \sum_j w_j^2$ to the sum of squared errors, so that large
 # weights have a price, set by the **penalty** $\lambda$. The two neighbours then get about a half
-# each. With the inputs as the columns of a matrix $X$, the targets in $y$, and $I$ for the identity
-# matrix, the best weights solve the equations in the cell above:
+# each.
+#
+# Put the inputs in the columns of a matrix $X$, and the **targets**, the values that we want to
+# estimate, in $y$. Write $X^\top$ for the transpose, `X.T`, and $I$ for the identity matrix,
+# `np.eye`. The best weights then solve these equations, as the cell above did:
 #
 # $$
 # (X^\top X + \lambda I)\, w = X^\top y.
 # $$
 #
-# The package's version subtracts the means itself, and turns them into the intercept.
+# The package's version subtracts the means itself, and works out the intercept from them.
 
 # %%
 show_source(fit_ridge)
@@ -110,8 +114,9 @@ print(f"ridge on twelve neighbours:    {linear_error:.2f} °C")
 # falls again. An RBF network builds such a curve out of bumps.
 #
 # One **Gaussian unit** answers 1 when the input is at its **centre**, and less the further away the
-# input is. At a distance of one **width** it answers $e^{-1/2} \approx 0.61$, at two widths 0.14,
-# and at three next to nothing. Take two units of width 1, centred at 0 and 2, and the input 0.
+# input is. How fast it fades is set by its **width** (not lesson 01's width at half height, but the
+# same idea). At a distance of one width it answers $e^{-1/2} \approx 0.61$, at two widths 0.14, and
+# at three next to nothing. Take two units of width 1, centred at 0 and 2, and the input 0.
 
 # %%
 answers = np.exp(-((0 - np.array([0, 2])) ** 2) / 2)
@@ -151,7 +156,8 @@ lesson.check(rbf_output)
 # ### Exercise 2: the weights
 #
 # `answers` has a row for each training point and a column for each unit. Take the targets' mean as
-# the bias, and fit what is left of the targets. Leave the columns of `answers` as they are.
+# the bias, and fit what is left of the targets. Do not subtract the means of the columns of
+# `answers`.
 
 
 # %%
@@ -188,8 +194,9 @@ lesson.check(move_centres)
 
 # %% [markdown]
 # **Predict first.** Each dot below is one step, placed by what two of our neighbours read, one in
-# the city and one outside it. All the centres start in the cold corner. Will they stay there? Will
-# any end up in the empty corners?
+# the city and one outside it. The crosses are the centres, and dots of one shade share a centre.
+# All the centres start in the cold corner. Will they stay there? Will any end up in the empty
+# corners?
 
 # %%
 cloud = setting.train.readings[["vlinder27", "vlinder01"]].dropna().to_numpy()[2::4]
@@ -218,8 +225,9 @@ def draw_kmeans(ax, rounds=10, units=6):
 # Even from this bad start the centres spread along the cloud, and each round brings the points
 # nearer to them. None goes where there are no data. From a random start, a few rounds are enough.
 #
-# Here is the whole fit. It scales the inputs first, so that none counts for more just because of
-# its unit. `gram` is $X^\top X$ and `moments` is $X^\top y$, added up a chunk of rows at a time.
+# Here is the whole fit. It scales the inputs first, so that none counts for more just because its
+# numbers are larger. With the units' answers (`hidden`) as $X$, `gram` is $X^\top X$ and `moments`
+# is $X^\top y$, added up a chunk of rows at a time.
 
 # %%
 show_source(gaussian_units, RBF.fit)
@@ -247,7 +255,8 @@ fits = {
 }
 
 # %% [markdown]
-# The width is measured in standard deviations of the input, here about seven hours.
+# The width is measured in standard deviations of the input, so here a width of 1 is about seven
+# hours.
 #
 # **Predict first.** Which will fit the training points best: many narrow units, or a few wide ones?
 # Which will do best on the validation days?
@@ -267,7 +276,7 @@ fig.legend(loc="outside right center")
     units=unit_counts,
     width=widths,
 )
-def draw_fit(ax, units=40, width=0.06):
+def draw_fit(ax, units=40, width=0.03):
     model = fits[units, width]
     ax.plot(clock, model.predict(clock), color=COLOURS["blue"], linewidth=2)
     seen, unseen = (rmse(warmth[rows], model.predict(hour[rows])) for rows in (few, rest))
@@ -275,9 +284,12 @@ def draw_fit(ax, units=40, width=0.06):
 
 
 # %% [markdown]
-# Many narrow units chase every training point, and promise a far smaller error than they deliver on
-# other days. That is **overfitting**. A few narrow ones leave most of the day uncovered, and there
-# the curve sits at the bias. Very wide ones cannot bend enough. Let us see all the trials at once.
+# Many narrow units chase every training point. Widen them to 0.5: the error on the training points
+# *rises*, and the error on the validation days *falls*. The narrow ones had learnt the accidents of
+# their few points, which is called **overfitting**.
+#
+# A few narrow ones leave most of the day uncovered, and there the curve sits at the bias. Very wide
+# ones cannot bend enough. Let us see all the trials at once.
 
 # %%
 trials = pd.Series({key: rmse(warmth[rest], fit.predict(hour[rest])) for key, fit in fits.items()})
@@ -331,7 +343,8 @@ show_source(RBFEnsemble.fit)
 # %% [markdown]
 # `delayed` wraps a call without making it, and `Parallel`, from the joblib library, makes all the
 # calls. The code does not say *where* they run. We choose that from outside: here, first one after
-# another, and then on two threads. The inputs are now our twelve neighbours' readings.
+# another, and then on two threads, which the computer can run side by side. The inputs are now our
+# twelve neighbours' readings.
 
 # %%
 member = RBF(units=20, width=4, penalty=0.001)
@@ -350,8 +363,10 @@ pd.DataFrame(timings, ["RMSE (°C)", "training (ms)"]).T
 # %% [markdown]
 # The answer is the same wherever the shards run. The weights are close to equal, since the shards
 # are alike. And nothing has been gained: one network trains in milliseconds, less than it costs to
-# hand the work out. Shards pay when the rows are too many for one machine, or already live on
-# several. With the optional Dask library, the same code runs on a cluster:
+# hand the work out. Compare the errors with the straight line's, too: ridge regression did better.
+#
+# Shards pay when the rows are too many for one machine, or already live on several. With the
+# optional Dask library, the same code runs on a cluster:
 #
 # ```python
 # from dask.distributed import Client
@@ -362,8 +377,8 @@ pd.DataFrame(timings, ["RMSE (°C)", "training (ms)"]).T
 #
 # ## Judging a correction
 #
-# The paper judges by the **relative error** between the corrected value $Z_f$ and the original,
-# abnormal value $Z$:
+# The paper judges by the **relative error** between the corrected value $Z_f$ and the original
+# value $Z$, which is faulty or, in the paper's word, *abnormal*:
 #
 # $$
 # \delta = \frac{|Z_f - Z|}{|Z|}.
@@ -404,15 +419,16 @@ show_source(correct)
 #
 # | Corrector | Its estimate |
 # | --- | --- |
-# | interpolation | a straight line in time, across the gap |
+# | interpolation | a straight line in time, across the blanked stretch |
 # | neighbour median | lesson 00's, with the number of neighbours that does best in training |
 # | linear | ridge regression on whichever of the twelve neighbours are left |
 # | paper RBF | an ensemble from the neighbours' readings to the sensor's: **the paper's model** |
 # | residual RBF | linear, plus an ensemble that learns what linear leaves over |
-# | anchored linear | linear, shifted to meet the sensor's own readings at both ends of the gap |
+# | anchored linear | linear, shifted to meet the sensor's own readings at both ends of the stretch |
 #
 # The residual RBF sees only differences: how the neighbours are spread, and how they have changed
-# in the last hour. Its output is also scaled down to the share that came true on held-out steps.
+# in the last hour. We also trust it only as far as it has earned: if, on validation steps, only
+# half of each adjustment that it proposed was needed, we halve its adjustments from then on.
 
 # %%
 show_source(ResidualRBF.inputs_and_base)
@@ -430,18 +446,22 @@ for name, colour in [("anchored linear", "orange"), ("residual RBF", "blue")]:
 ax.plot(hours, day.values[:, station], color=COLOURS["black"], linestyle=":", label="the truth")
 shade(ax, hours, flagged[:, station], COLOURS["sky"], "flagged")
 ax.set(xlabel="hour (UTC)", ylabel="temperature (°C)", xlim=(9, 18), ylim=(18, 30))
-ax.set_title("A few readings escape the detector, and the anchored estimate clings to them")
+ax.set_title("The anchored estimate clings to any faulty reading that escapes the detector")
 ax.legend(loc="upper left")
 show(fig, "The opening drift, the stretch that is flagged, and two corrections beside the truth.")
 
 # %% [markdown]
-# No corrector can mend a reading that was never flagged. Worse, one that leans on the sensor's own
-# unflagged readings spreads their error across the gap. So we score each corrector twice.
+# No corrector can mend a reading that was never flagged: late in the drift, outside the shading,
+# both corrections return to the reported value. Worse, the anchored estimate takes such a reading
+# for the truth, and spreads its error over the whole stretch.
 #
-# - `rmse` is over the faulty readings, with their positions **known**. It tests the corrector alone.
-# - `accuracy` is for the **whole chain**, with the detector's own flags. So are `harm`, the share
-#   of healthy readings pushed more than 1 °C off, and `seconds`, the time to detect and correct a
-#   week of data, which is the paper's "delay".
+# So we score each corrector twice.
+#
+# - `rmse` is over the faulty readings, with **perfect flags**: we tell the corrector exactly which
+#   readings are faulty. It tests the corrector alone.
+# - `accuracy`, the correction accuracy, is for the **whole chain**, with the detector's own flags.
+#   So are `harm`, the share of healthy readings pushed more than 1 °C off, and `seconds`, the time
+#   to detect and correct a week of data, which is the paper's "delay".
 #
 # Like the paper, we make first 10% and then 60% of the readings abnormal.
 
@@ -451,13 +471,13 @@ pd.concat(scores, axis="columns")
 
 # %%
 fig, axes = plt.subplots(1, 2, figsize=(8, 3.6), sharey=True)
-labels = {"rmse": "RMSE, positions known (°C)", "accuracy": "accuracy of the whole chain"}
+labels = {"rmse": "RMSE with perfect flags (°C)", "accuracy": "accuracy of the whole chain"}
 for ax, (column, label) in zip(axes, labels.items(), strict=True):
     bars = pd.DataFrame({share: table[column] for share, table in scores.items()})
     bars.plot.barh(ax=ax, legend=False, width=0.8, xlabel=label, ylabel="corrector")
 axes[0].invert_yaxis()
 axes[0].legend(loc="lower right")
-fig.suptitle("The best corrector with known positions is not the best behind a detector")
+fig.suptitle("The best corrector with perfect flags is not the best behind a detector")
 show(fig, "Bars of RMSE and of accuracy for each corrector, at 10% and 60% abnormal readings.")
 
 # %% [markdown]
@@ -471,7 +491,7 @@ pd.concat({f"{n}% abnormal": results.spread(f"correction_{n}") for n in (10, 60)
 # turn. The residual RBF is ahead of linear by a hair, less than the spread between seeds. Nearly
 # all that the neighbours know about a station is linear.
 #
-# With the positions known, even interpolation beats every method that uses only the neighbours, and
+# With perfect flags, even interpolation beats every method that uses only the neighbours, and
 # anchored linear is far ahead: a station's own last reading says much about its next few hours.
 # Behind a real detector both fall back, for the reason that we saw in the drift. We took the flags
 # as they came; how much a warier corrector can win back is this lesson's open task.
@@ -515,10 +535,10 @@ def draw_season(ax, shift=-25):
 
 
 # %% [markdown]
-# Inside the grey band the two agree. Outside it, the paper's RBF is pulled back towards September,
-# and gives no warning. The residual RBF stays close, because its linear part carries the level and
-# its own inputs are differences. Should those ever be unfamiliar too, it falls back to the linear
-# estimate. **Let a model fall back to something sensible.**
+# With no shift, the two are close. As the day leaves the grey band, the paper's RBF is pulled back
+# towards September, and gives no warning. The residual RBF stays close, because its linear part
+# carries the level and its own inputs are differences. Should those ever be unfamiliar too, it
+# falls back to the linear estimate. **Let a model fall back to something sensible.**
 #
 # ## The paper and our measurements
 #

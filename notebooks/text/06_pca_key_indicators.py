@@ -59,8 +59,9 @@ fleet
 # %% [markdown]
 # A **record** is one vehicle at one moment. It has three kinds of column.
 #
-# - **Indicators** are measurements, such as speed, or **headway**: the gap to the car ahead in
-#   seconds of travel.
+# - **Indicators** are measurements, such as speed. In these three lessons the **gap** is the
+#   distance to the car ahead. **Headway** is that gap in seconds of travel, and the *closing speed*
+#   is how fast it shrinks.
 # - **Factors** are conditions, such as the weather. They wait until lesson 07.
 # - **Hazards** are the abnormal states that we want to warn of: *speeding* (over 10% above the
 #   limit), *fatigue*, and a *short gap* (too short to stop in). They are what truly happened; the
@@ -69,7 +70,8 @@ fleet
 # Here are three of the indicators, on a trip that has plenty of all three hazards.
 
 # %%
-eventful = records.groupby("trip")[fleet.hazards].mean().sub(0.25).abs().max(axis=1).idxmin()
+hazard_shares = records.groupby("trip")[fleet.hazards].mean()
+eventful = (hazard_shares - 0.25).abs().max(axis=1).idxmin()  # each about a quarter of the time
 trip = records[records["trip"] == eventful]
 minutes = trip["time"].to_numpy() / 60
 
@@ -101,8 +103,8 @@ indicators.agg(["mean", "std"]).T.round(2).assign(unit=fleet.units)
 # bar than about driving. To compare them we **standardise**: subtract each indicator's mean and
 # divide by its standard deviation. Every column then has mean 0 and variance 1.
 #
-# Take five records. Their speeds have mean 60 km/h and deviation 20; their engine speeds have mean
-# 2,000 rpm and deviation 500.
+# Take five records. Their speeds have mean 60 km/h and standard deviation 20; their engine speeds
+# have mean 2,000 rpm and standard deviation 500.
 #
 # | Speed (km/h) | Engine speed (rpm) | Speed, standardised | Engine speed, standardised | Product |
 # | --- | --- | --- | --- | --- |
@@ -117,7 +119,7 @@ indicators.agg(["mean", "std"]).T.round(2).assign(unit=fleet.units)
 #
 # ### Exercise 1: standardise
 #
-# `values` is a NumPy array with a row a record and a column an indicator.
+# `values` is a NumPy array with a row for each record and a column for each indicator.
 
 
 # %%
@@ -133,8 +135,9 @@ lesson.check(standardise)
 #
 # Look at the table's last column. A product is positive when both indicators are on the same side
 # of their means. Add the products and divide by $m - 1$, and you have the **Pearson correlation**:
-# here 3/4. Put the standardised values in a matrix $Z$, record by indicator, and one product gives
-# the correlation of every indicator with every other:
+# here 3/4. Put the standardised values in a matrix $Z$, record by indicator, and write $Z^\top$ for
+# its transpose, `Z.T`. One product then gives the **correlation matrix** $R$, of every indicator
+# with every other:
 #
 # $$
 # R = \frac{Z^\top Z}{m - 1}
@@ -188,7 +191,7 @@ pairs = ["speed, engine speed", "eye closure, heart rate", "speed, tyre pressure
 # %%
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3.7))
 left.set(xlim=(-4, 4), ylim=(-4, 4), aspect="equal")
-left.set(xlabel="first indicator (deviations)", ylabel="second indicator (deviations)")
+left.set(xlabel="first indicator (standardised)", ylabel="second indicator (standardised)")
 right.set(xlim=(0, 180), ylim=(0, 2.1), xticks=range(0, 181, 45))
 right.set(xlabel="angle of the line (degrees)", ylabel="variance along the line")
 
@@ -244,16 +247,20 @@ for u in ([1, 0], [1, 1], [1, -1]):
 # %% [markdown]
 # The first was turned. The second was only stretched, by 1.75, and the third only shrunk, to 0.25.
 # A direction $u$ that a matrix does not turn is an **eigenvector**, and the stretch $\lambda$ is
-# its **eigenvalue**:
+# its **eigenvalue** (the letter is traditional, and has nothing to do with lesson 03's penalty):
 #
 # $$
 # R\,u = \lambda\,u
 # $$
 #
-# Those two directions are the 45° and 135° of the widget, and that is no accident. The variance
-# along a direction $u$ of length 1 is $u^\top R\,u$. If $R\,u$ pointed to one side of $u$, then
-# turning the line towards that side would gain variance. So at the best angle $R\,u$ points along
-# $u$, and the variance there is $u^\top \lambda\,u = \lambda$.
+# Those two directions are the 45° and 135° of the widget, and that is no accident. For a direction
+# $u$ of length 1, the positions along the line are $Z u$, and their variance is
+# $(Z u)^\top (Z u) / (m - 1) = u^\top R\,u$.
+#
+# That is the dot product of $u$ with $R\,u$. If $R\,u$ pointed to one side of $u$, then turning the
+# line towards that side would gain variance. So at the best angle $R\,u$ points along $u$, and the
+# variance there is $u^\top \lambda\,u = \lambda$. NumPy's `eigh` finds the eigenvectors, as columns
+# of length 1, so we can check that.
 
 # %%
 eigenvalues, eigenvectors = np.linalg.eigh(R)
@@ -263,7 +270,7 @@ print("variances of projections: ", (Z @ eigenvectors).var(axis=0, ddof=1))
 # %% [markdown]
 # With $p$ indicators there are $p$ eigenvectors, all at right angles. Number them so that
 # $\lambda_1 \ge \lambda_2 \ge \dots \ge \lambda_p$. The projection onto $u_k$ is the $k$-th
-# **principal component**. Two numbers describe it:
+# **principal component**: PC1, PC2 and so on. Two numbers describe it:
 #
 # $$
 # c_k = \frac{\lambda_k}{\lambda_1 + \dots + \lambda_p}
@@ -399,7 +406,8 @@ for change in [{}, {"engine speed": 0.001}, {"engine speed": 0.001, "gap": 100}]
 # PCA never saw the hazards. It ranks directions by how much they vary, and we merely hoped that
 # what varies most matters most. Now consider tyre pressure. In its own units it hardly varies.
 # Standardised, it still has no block to add its variance to, so its component has an eigenvalue of
-# about 1 and misses the top three.
+# about 1 and misses the top three. A squared loading is the share of an indicator's variance that a
+# component holds, so we can add up what those three keep of each.
 
 # %%
 kept = (components.loadings.iloc[:, :3] ** 2).sum(axis=1).sort_values()
@@ -426,14 +434,17 @@ show(fig, "Left: three components keep nothing of tyre pressure. Right: low pres
 # Let us measure it. We choose inputs, and fit formulas to them, on two thirds of the vehicles. Then
 # we score the formulas on the other third, in two ways.
 #
-# - **Variance kept**: fit each indicator as a weighted sum of the inputs, by least squares. This is
-#   the share of its variance that the sum reproduces, averaged over the fourteen.
+# - **Variance kept**: fit each indicator as the weighted sum of the inputs that has the smallest
+#   squared error. This is the share of its variance that the sum reproduces, averaged over the
+#   fourteen.
 # - **AUC**: fit a weighted sum that rises with the chance of a hazard (*logistic regression*). Now
 #   pick one record with the hazard and one without. The AUC is the chance that the sum ranks them
 #   the right way round. Guessing scores 0.5, and perfection 1.
 #
 # The simplest baseline takes three indicators at random. The strongest simple one looks at the
-# hazards, as PCA does not, and takes the indicator most correlated with each.
+# hazards, as PCA does not, and takes the indicator most correlated with each. In the table,
+# `inputs` is how many numbers a choice keeps, "their key indicators" are those of the first three
+# components, and "85%" means as many components as that share needs.
 
 # %%
 indicator_choice(fleet, seed=0)
@@ -461,9 +472,9 @@ results.spread("indicators_simulated")
 # cut the half minute before each into five-second records, with nine indicators. So this is real
 # driving, but not ordinary driving.
 #
-# The sensors have real faults, too. In some events the speedometer is stuck at zero, and in others
-# the gyroscope claims that the car is spinning. The loader blanks those. Often there is no car
-# ahead either, and PCA leaves out every record with a missing value.
+# The sensors have real faults, too. On some of these short trips the speedometer is stuck at zero,
+# and in others the gyroscope claims that the car is spinning. The loader blanks those. Often there
+# is no car ahead either, and PCA leaves out every record with a missing value.
 
 # %%
 real = fetched(hundred_car)
@@ -480,10 +491,11 @@ if real is not None:
     show(fig, "Loadings of nine real indicators on six components, with no clean blocks.")
 
 # %% [markdown]
-# The components can still be read: roughly cornering, open road, and speeding up against braking.
-# But the blocks are blurred, three components hold less than two thirds of the variance, and the
-# first key indicator, a measure of turning, is about none of our hazards. These are the stored
-# scores over five splits of the vehicles.
+# *Yaw rate* is how fast the car turns, and *radar targets* counts the objects that the radar
+# tracks. The components can still be read: roughly cornering, open road, and speeding up against
+# braking. But the blocks are blurred, three components hold less than two thirds of the variance,
+# and the first key indicator, a measure of turning, is about none of our hazards. These are the
+# stored scores over five splits of the vehicles.
 
 # %%
 results.spread("indicators_hundred_car")
@@ -491,7 +503,8 @@ results.spread("indicators_hundred_car")
 # %% [markdown]
 # Speeding and fatigue are here the verdicts of the study's analysts, who watched the video. No
 # choice sees fatigue, because no indicator looks at the driver. The short gap is our own label, a
-# headway under one second, so a choice that includes headway scores well by definition.
+# headway under one second, so a choice that includes headway scores well by definition. On no
+# hazard are the three key indicators clearly better than a random three.
 #
 # ## The paper and our measurements
 #
@@ -514,15 +527,16 @@ results.spread("indicators_hundred_car")
 #
 # ## Open task: which sensor is lying?
 #
-# Indicators that repeat one another are a waste of radio time, but a gift for finding faults: they
-# are each other's neighbours. `history` holds healthy records of the fourteen indicators. In each
-# row of `records`, one indicator has been shifted up or down by about two standard deviations.
-# Return its column number, for each row.
+# This task has no published solution. Indicators that repeat one another are a waste of radio time,
+# but a gift for finding faults: they are each other's neighbours. `history` is an array of healthy
+# records of the fourteen indicators. In each row of `records`, one indicator has been shifted up or
+# down by about two standard deviations. Return its column number, for each row.
 #
 # The baseline standardises a record, projects it onto the first three eigenvectors and back
-# (`z @ U @ U.T`), and blames the indicator that moved most. Matching its share of wrong answers
-# earns half marks, and halving it earns full marks. Think about the components that we threw away.
-# Along which of them is a healthy record almost never far from zero?
+# (`z @ U @ U.T`, with those eigenvectors as the columns of `U`), and blames the indicator that
+# moved most. Matching its share of wrong answers earns half marks, and halving it earns full marks.
+# Think about the components that we threw away. Along which of them is a healthy record almost
+# never far from zero?
 
 # %%
 STUDENT = "your id"

@@ -5,6 +5,10 @@
 # write a rule for that in a minute, which makes it a good first job for a neural network: we can
 # check everything that it learns by eye.
 #
+# A **neural network** is a formula with many adjustable numbers, which are tuned on examples. It
+# has nothing to do with a network of sensors, though both go by "network" for short. We build ours
+# with PyTorch, or **torch**.
+#
 # **You will be able to** work with tensors, get gradients from autograd, build a small network, and
 # write the training loop that every later lesson uses. If you can do that already, go on to
 # [lesson 02](02_prototypical_networks.ipynb).
@@ -30,10 +34,11 @@ lesson = start_lesson("primer")
 # %% [markdown]
 # ## The problem
 #
-# Take a station's residual, its gap from what the neighbours suggest, at two successive steps. We
-# make **examples** of three **classes** from such pairs. A normal one is left alone. A spike adds 3
-# to 7 °C, of either sign, to the second residual; an offset adds it to both. As always, we train on
-# the earlier days and test on the later ones.
+# Take a station's residual, its reading minus lesson 00's estimate, at two successive steps. We
+# make **examples** of three **classes** from such pairs, and each example's **label** is the number
+# of its class. A normal one is left healthy. A spike adds 3 to 7 °C, of either sign, to the second
+# residual; an offset adds it to both. As always, we train on the earlier days and test on the later
+# ones.
 
 # %%
 healthy = wsnlab.load("vlinder").without_faults()
@@ -46,7 +51,8 @@ def examples(residuals, count, rng):
     pairs = rng.choice(pairs[~np.isnan(pairs).any(axis=1)], count)
     labels = rng.integers(3, size=count)  # 0 normal, 1 spike, 2 offset
     sizes = rng.uniform(3, 7, (count, 1)) * rng.choice([-1, 1], (count, 1))
-    pairs += sizes * np.array([[0, 0], [0, 1], [1, 1]])[labels]
+    affected = np.array([[0, 0], [0, 1], [1, 1]])  # for each class: a step ago, and now
+    pairs += sizes * affected[labels]
     return torch.tensor(pairs, dtype=torch.float32), torch.tensor(labels)
 
 
@@ -146,7 +152,8 @@ lesson.check(gain_gradient)
 
 # %% [markdown]
 # A positive slope means that the loss rises with $b$, so we should lower $b$. **Gradient descent**
-# does that again and again, each time by the slope times a **learning rate**.
+# does that again and again, each time by the slope times a **learning rate**. Each such update is a
+# *training* step, not to be confused with a step in time.
 
 
 # %%
@@ -189,10 +196,11 @@ def draw_descent(ax, learning_rate=0.1):
 #
 # ## A network
 #
-# A **dense layer**, `nn.Linear`, puts out weighted sums of its inputs, each plus a constant. The
-# weights and constants are its parameters. Two such layers in a row gain nothing, since a weighted
-# sum of weighted sums is just another. So between them we put a bend, the **ReLU**, which turns
-# negative numbers into 0 and leaves the rest. Add up a few bends, and you can build any shape.
+# A **dense layer**, `nn.Linear`, puts out weighted sums of its inputs, each plus a constant, its
+# **bias**. The weights and biases are its parameters. Two such layers in a row gain nothing, since
+# a weighted sum of weighted sums is just another. So between them we put a bend, the **ReLU**,
+# which turns negative numbers into 0 and leaves the rest. Add up a few bends, and you can build any
+# shape.
 
 # %%
 r = torch.linspace(-8, 8, 161)
@@ -205,8 +213,11 @@ show(fig, "Left: a line that is flat, then rises. Right: a trough, flat from -2 
 
 # %% [markdown]
 # In torch a network is an `nn.Module`. `__init__` makes the layers, and `forward` says how data
-# flow through them. Ours turns two residuals into some **hidden units**, and those into a **score**
-# for each class. It takes a whole **batch** of examples at once, one in each row.
+# flow through them. Our first layer makes several weighted sums of the two residuals, and bends
+# each. These are the **hidden units**, so called because only the next layer sees them. That layer
+# turns them into a **score** for each class (also called a *logit*).
+#
+# The network takes a whole **batch** of examples at once, one in each row.
 
 
 # %%
@@ -229,7 +240,8 @@ with seeded(0):  # the first weights are random; this makes them repeatable
 #
 # The highest score names the class. But accuracy makes a useless loss: a tiny change in a weight
 # changes no answer, so its slope is 0. We need something smooth. **Softmax** turns the scores $z$
-# into probabilities $p$, and the **cross-entropy** $L$ is the surprise at the true class $y$:
+# into probabilities $p$, and the **cross-entropy** $L$ is large when the true class $y$ gets a low
+# one. With $k$ and $j$ numbering the classes, and the natural logarithm,
 #
 # $$
 # p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}, \qquad L = -\log p_y.
@@ -246,8 +258,8 @@ for kind, p in zip(KINDS, probabilities, strict=True):
 #
 # ### Exercise 3: cross-entropy
 #
-# `scores` has a row an example and a column a class, and `labels` holds each example's true class.
-# Return the mean loss, without torch's own function for it.
+# `scores` is a tensor with a row for each example and a column for each class, and `labels` holds
+# each example's true class. Return the mean loss, without torch's own function for it.
 
 
 # %%
@@ -282,7 +294,7 @@ def train(model, steps=400):
 
 
 # %% [markdown]
-# Our baseline is a single dense layer with no ReLU, which is also called logistic regression.
+# Our baseline is a single dense layer with no ReLU, which is also called **logistic regression**.
 
 # %%
 with seeded(0):
@@ -324,8 +336,10 @@ def draw_regions(ax, network="hidden units: 16"):
 
 
 # %% [markdown]
-# Each hidden unit adds one fold to the plane, and a handful are enough. The errors that remain lie
-# where large normal residuals meet small offsets, and no model could part those.
+# Without hidden units the model does no better than guessing: each kind of fault lies on *both*
+# sides of the normal examples, and one straight-edged piece cannot cover both. Each hidden unit
+# adds one fold to the plane, and four are enough. The errors that remain lie where large normal
+# residuals meet small offsets, and no model could part those.
 #
 # Look at the top left and bottom right corners, too. No training example lies there, yet the
 # network has an answer for them. Let us ask how sure it is about a residual that swings from −9 to
