@@ -33,11 +33,10 @@ def test_model_and_gradient_match_dense_algebra_and_torchs_gru():
         model, reference = gcn_gru.GCNGRU(links, features=2, hidden=5), torch.nn.GRU(4, 5)
         x = torch.randn(2, 4, 3, 7, requires_grad=True)
     gcn, gru = model.gcn, model.gru
-    reading = gru.w_reset, gru.w_update, gru.w_candidate
     weights = {
-        "weight_ih_l0": torch.cat([layer.weight for layer in reading]),
-        "bias_ih_l0": torch.cat([layer.bias for layer in reading]),
-        "weight_hh_l0": torch.cat([gru.u_reset, gru.u_update, gru.u_candidate]),
+        "weight_ih_l0": gru.w.flatten(end_dim=1),
+        "bias_ih_l0": gru.b.flatten(),
+        "weight_hh_l0": gru.u.flatten(end_dim=1),
         "bias_hh_l0": torch.zeros(15),
     }
     reference.load_state_dict(weights)

@@ -47,11 +47,9 @@ class Peer(nn.Module):
         for theirs, layer in (self.first, ours.gcn.first), (self.second, ours.gcn.second):
             theirs.lin.weight.copy_(layer.weight)
             theirs.bias.copy_(layer.bias)
-        gru = ours.gru
-        reading = gru.w_reset, gru.w_update, gru.w_candidate
-        self.gru.weight_ih_l0.copy_(torch.cat([layer.weight for layer in reading]))
-        self.gru.bias_ih_l0.copy_(torch.cat([layer.bias for layer in reading]))
-        self.gru.weight_hh_l0.copy_(torch.cat([gru.u_reset, gru.u_update, gru.u_candidate]))
+        self.gru.weight_ih_l0.copy_(ours.gru.w.flatten(end_dim=1))
+        self.gru.bias_ih_l0.copy_(ours.gru.b.flatten())
+        self.gru.weight_hh_l0.copy_(ours.gru.u.flatten(end_dim=1))
         self.gru.bias_hh_l0.zero_().requires_grad_(False)  # ours has one bias a gate, not two
         self.classes.load_state_dict(ours.classes.state_dict())
 

@@ -128,7 +128,8 @@ lesson.check(within_hops)
 # with few. For sensor 1, which hears from sensors 0, 1 and 2:
 
 # %%
-1 / np.sqrt(3 * 2) * 1 + 1 / np.sqrt(3 * 3) * 1 + 1 / np.sqrt(3 * 3) * 4
+mixed = 1 / np.sqrt(3 * 2) + 1 / np.sqrt(3 * 3) + 4 / np.sqrt(3 * 3)
+print(f"{mixed:.2f}")
 
 # %% [markdown]
 # Put all the weights in a matrix $\hat{A}$, and one product does this for every sensor. We call it
@@ -190,9 +191,10 @@ show_source(gcn_gru.normalised_adjacency, gcn_gru.GCN)
 # ### The spectral view
 #
 # The paper introduces graph convolution in another way, as a filter. Some patterns of readings keep
-# their shape when mixed, and only shrink: $\hat{A} u = \mu u$. Such a pattern $u$ is an
-# **eigenvector** of $\hat{A}$, and the factor $\mu$ is its **eigenvalue**. A graph of $n$ sensors
-# has $n$ of them, and any set of readings is a sum of these patterns, as a chord is a sum of tones.
+# their shape when mixed, and are only scaled: $\hat{A} u = \mu u$. Such a pattern $u$ is an
+# **eigenvector** of $\hat{A}$, and the factor $\mu$, here between −1 and 1, is its **eigenvalue**. A
+# graph of $n$ sensors has $n$ such patterns, and any set of readings is a weighted sum of them, as
+# a chord is a sum of tones.
 
 # %%
 a_hat = gcn_gru.normalised_adjacency(links).toarray()
@@ -311,6 +313,9 @@ lesson.check(gru_step)
 # S = \operatorname{GCN}(X), \qquad
 # Y = \operatorname{softmax}\big(W \tanh(\operatorname{GRU}([S, X])) + b\big)
 # $$
+#
+# You will recognise your `gru_step` in the listing, now with matrices and a bias in each gate.
+# `tanh_` is a faster $\tanh$.
 
 # %%
 show_source(gcn_gru.GRU, gcn_gru.GCNGRU)
@@ -393,7 +398,7 @@ show_source(graph_models.fresh_faults)
 # %%
 detectors = fit_detectors(trial)
 scores = score_table(trial, detectors)
-scores.round(5).astype(str)
+scores.map("{:.5f}".format)
 
 # %% [markdown]
 # Look at DR first. Flagging nothing scores above 0.997, so DR can hardly tell the methods apart. We
@@ -402,7 +407,7 @@ scores.round(5).astype(str)
 # %%
 fig, ax = plt.subplots()
 error_bars(ax, scores["f1"].drop(["all normal", "median"]))
-ax.set_title("On Vlinder, GCN-GRU+ makes the fewest errors, and the ridge residual is next")
+ax.set_title("On Vlinder, simple rules rival the paper's model; GCN-GRU+ leads")
 show(fig, "Bars of error by method: longest for DFD and NDFD, shortest for GCN-GRU+.")
 
 # %% [markdown]
@@ -425,9 +430,9 @@ spread("graph_vlinder")[["f1"]]
 # it find +2 °C if the fault began before the window did?
 
 # %%
-calm = windows_ending(trial.values, np.sort(trial.test_ends))
-calm = calm[~np.isnan(calm).any(axis=(1, 2))]
-roughest = calm[np.argsort(-change_residual(calm, neighbours).max(axis=1))[:10]]
+complete = windows_ending(trial.values, np.sort(trial.test_ends))
+complete = complete[~np.isnan(complete).any(axis=(1, 2))]
+roughest = complete[np.argsort(-change_residual(complete, neighbours).max(axis=1))[:10]]
 broken = np.isin(np.arange(27), [2, 7, 11, 15, 22])
 
 fig, ax = plt.subplots(figsize=(8, 3.3))
@@ -447,12 +452,13 @@ def draw_outcomes(ax, method="GCN-GRU", size=0.75, moment=0, lasting=False):
     window = roughest[moment].copy()
     window[0 if lasting else -1 :, broken] += size
     counts = mark_outcomes(ax, points, broken, detectors[method](window[None])[0])
-    ax.set_title(f"{method} on faults of {size:+g} °C: {counts}")
+    ax.set_title(f"{method}, faults of {size:+g} °C at moment {moment}: {counts}")
 
 
 # %% [markdown]
-# It finds neither. Switch to DFD or the two-sided ridge, and the negative faults appear; no method
-# does well on the lasting ones. Here is the same test on all the test windows, without retraining.
+# It finds neither. Switch to DFD or the two-sided ridge, and the negative faults appear. For the
+# lasting ones try the plain median, which needs no jump; even it finds only the larger ones, and not
+# reliably. Here is the same test on all the test windows, without retraining.
 
 # %%
 stress = scores[["f1"]].set_axis(["as trained"], axis=1).join(stress_table(trial, detectors))
@@ -463,6 +469,8 @@ ax.set_title("Change the fault, and every trained network fails")
 show(fig, "F1 by method and fault: only three rules survive negative faults, and none the others.")
 
 # %% [markdown]
+# Faults of half the size fall under every threshold, the rules' too.
+#
 # The networks did not learn what a fault is. They learned "an upward jump of about 1 °C at the last
 # step", because that is all that we showed them. A lasting fault has no jump in the window, and the
 # paper's three healthy steps assume it away. In service, nobody promises you a healthy history: a
@@ -482,7 +490,7 @@ if us is not None:
     us_scores = score_table(us_trial, us_detectors)
     fig, ax = plt.subplots()
     error_bars(ax, us_scores["f1"].drop("all normal"))
-    ax.set_title("On daily US temperatures the graph matters: the GRU alone is far behind")
+    ax.set_title("On US temperatures the graph matters: the GRU alone is far behind")
     show(fig, "Bars of error by method: longest for the GRU alone, shortest for GCN-GRU+.")
 
 # %% [markdown]
@@ -491,7 +499,7 @@ if us is not None:
 # stored five-seed F1, with the altered faults beside it.
 
 # %%
-us_scores.round(5).astype(str) if us is not None else None
+us_scores.map("{:.5f}".format) if us is not None else None
 
 # %%
 spread("graph_us")[["f1", "half the size", "negative", "lasting"]]
@@ -510,8 +518,8 @@ spread("graph_us")[["f1", "half the size", "negative", "lasting"]]
 # and test on the rest of the year. One seed runs live; the five-seed columns are stored.
 
 # %%
-by_time = spread("graph_us")[["f1"]].join(spread("graph_us_chronological")["f1"], rsuffix=" ")
-by_time.columns = ["random split, stored", "split by time, stored"]
+by_time = spread("graph_us")["f1"].to_frame("random split, stored")
+by_time["split by time, stored"] = spread("graph_us_chronological")["f1"]
 few = ["ridge residual", "GCN-GRU", "GCN-GRU+"]
 if us is not None:
     later = Trial(us, size=20.0, seed=0, chronological=True)
@@ -532,7 +540,7 @@ pressure_scores = None
 if pressure is not None:
     sea = Trial(pressure, size=3.0, seed=0)
     names = [name for name in METHODS if "fresh" not in name]
-    pressure_scores = score_table(sea, fit_detectors(sea, names)).round(5).astype(str)
+    pressure_scores = score_table(sea, fit_detectors(sea, names)).map("{:.5f}".format)
 pressure_scores
 
 # %% [markdown]
@@ -567,7 +575,7 @@ pressure_scores
 #
 # Your student id sets the size of a simulated network. `history` holds healthy readings, time by
 # sensor, and `neighbours` each sensor's ten nearest. `windows` holds later readings, window by step
-# by sensor, in shuffled order. In a fifth of the windows, 5% of the sensors are off by 3 to 6 °C in
+# by sensor, in shuffled order. In a fifth of the windows, 5% of the sensors are off by 4 to 8 °C in
 # either direction. A quarter of those faults began at each of the last three steps, and a quarter
 # before the window. Say which sensors are faulty at each window's last step.
 #

@@ -18,7 +18,7 @@ class Ballot:
         sensors = links.shape[0]
         if windows.ndim != 3 or windows.shape[1] < 2 or windows.shape[2] != sensors:
             raise ValueError(f"expected windows x 2 or more steps x {sensors}, not {windows.shape}")
-        self.sensor, self.neighbour = links.nonzero()
+        self.sensor, self.neighbour = sparse.csr_array(links).nonzero()
         before, now = (np.ascontiguousarray(windows[:, step].T) for step in (-2, -1))
         difference = now[self.sensor] - now[self.neighbour]
         self.change = np.abs(difference - (before[self.sensor] - before[self.neighbour]))

@@ -22,11 +22,12 @@ def normalised_adjacency(links: sparse.sparray | np.ndarray) -> sparse.csr_array
 def sparse_tensor(matrix: sparse.csr_array) -> Tensor:
     """A SciPy sparse matrix as a torch one: it stores the links, not sensors x sensors numbers."""
     matrix = matrix.sorted_indices().astype(np.float32)
-    parts = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32), matrix.data
+    starts, columns = (torch.from_numpy(part).int() for part in (matrix.indptr, matrix.indices))
+    weights = torch.from_numpy(matrix.data)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
         return torch.sparse_csr_tensor(
-            *map(torch.from_numpy, parts), size=matrix.shape, check_invariants=True
+            starts, columns, weights, matrix.shape, check_invariants=True
         )
 
 
@@ -48,14 +49,14 @@ class GCN(nn.Module):
 
     def mix(self, x: Tensor) -> Tensor:
         """Replace each sensor's value by a weighted sum over itself and its neighbours."""
-        by_sensor = x.reshape(-1, self.a_hat.shape[0]).T.contiguous()
+        by_sensor = x.reshape(-1, self.a_hat.shape[0]).T
         return (self.a_hat @ by_sensor).T.reshape(x.shape)
 
     def forward(self, x: Tensor) -> Tensor:
         # (A X) W equals A (X W), so each layer mixes on whichever side has fewer features.
         hidden = self.first(self.mix(x).flatten(1)).relu_()
-        spatial = self.mix(self.second.weight @ hidden) + self.second.bias[:, None]
-        return spatial.view(2, *x.shape[1:])
+        spatial = self.mix((self.second.weight @ hidden).view(2, *x.shape[1:]))
+        return spatial.add_(self.second.bias.view(2, 1, 1, 1))
 
 
 def tanh_(x: Tensor) -> Tensor:
@@ -68,21 +69,23 @@ class GRU(nn.Module):
 
     def __init__(self, features: int, hidden: int) -> None:
         super().__init__()
-        self.w_reset, self.w_update, self.w_candidate = (Dense(features, hidden) for _ in range(3))
-        self.u_reset, self.u_update, self.u_candidate = (
-            nn.Parameter(nn.init.orthogonal_(torch.empty(hidden, hidden))) for _ in range(3)
-        )
+        layers = [nn.Linear(features, hidden) for _ in range(3)]  # for torch's usual first weights
+        self.w = nn.Parameter(torch.stack([layer.weight for layer in layers]))
+        self.b = nn.Parameter(torch.stack([layer.bias[:, None] for layer in layers]))
+        turns = [nn.init.orthogonal_(torch.empty(hidden, hidden)) for _ in layers]
+        self.u = nn.Parameter(torch.stack(turns))  # at first these neither grow nor shrink a state
 
     def forward(self, steps: Tensor) -> Tensor:
-        # A trailing _ works in place, which saves a copy: y.addmm_(U, h) is y += U @ h.
+        # b.addmm(W, x) is b + W @ x. A trailing _ works in place, which saves a copy.
+        (w_q, w_z, w_c), (u_q, u_z, u_c), (b_q, b_z, b_c) = self.w, self.u, self.b
         state = steps.new_zeros(1)
         for step, x in enumerate(steps.unbind(1)):
-            update, candidate = self.w_update(x), self.w_candidate(x)
+            update, candidate = b_z.addmm(w_z, x), b_c.addmm(w_c, x)
             if step > 0:  # before the first step there is nothing to remember
-                reset = self.w_reset(x).addmm_(self.u_reset, state).sigmoid_()
-                update.addmm_(self.u_update, state)
-                candidate.addcmul_(reset, self.u_candidate @ state)  # += reset * (U @ state)
-            state = tanh_(candidate).lerp_(state, update.sigmoid_())  # blend by `update`
+                reset = b_q.addmm(w_q, x).addmm_(u_q, state).sigmoid_()
+                update.addmm_(u_z, state)
+                candidate.addcmul_(reset, u_c @ state)  # adds reset * (u_c @ state)
+            state = tanh_(candidate).lerp_(state, update.sigmoid_())  # blends the two by `update`
         return state
 
 

@@ -1,5 +1,7 @@
 """Lesson 05's pictures of what detectors found, missed and made up."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -8,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from wsnlab.palette import COLOURS
 
-MARKS = {
+MARKS: dict[str, dict[str, Any]] = {
     "true fault": {"marker": "o", "markersize": 14, "color": COLOURS["black"], "fillstyle": "none"},
     "found": {"marker": "o", "markersize": 8, "color": COLOURS["blue"]},
     "missed": {"marker": "X", "markersize": 9, "color": COLOURS["red"]},

@@ -145,7 +145,7 @@ def _with_any_faults(values: np.ndarray, rng: np.random.Generator) -> tuple[np.n
     windows = rng.permutation(values.reshape(-1, STEPS, values.shape[1]))
     groups = []
     for number, group in enumerate(np.array_split(windows, len(windows) // 5)):
-        size = rng.uniform(3, 6) * rng.choice([-1, 1])
+        size = rng.uniform(4, 8) * rng.choice([-1, 1])
         groups.append(plant(group, size, 0.2, rng, lasting=1 + number % STEPS))
     order = rng.permutation(len(windows))
     planted, truth = (np.concatenate(parts)[order] for parts in zip(*groups, strict=True))

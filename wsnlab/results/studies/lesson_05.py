@@ -29,11 +29,12 @@ def _verdict(means: pd.DataFrame) -> str:
         "FAR": paper["FAR"] < rivals["FAR"].min(),
     }
     behind = [rate for rate, ahead in leads.items() if not ahead]
-    claim = f"does not hold: a baseline equals or beats GCN-GRU on {', '.join(behind)}"
+    failure = f"does not hold: a baseline equals or beats GCN-GRU on {', '.join(behind)}"
+    claim = failure if behind else "holds"
     f1, plus = means["f1"], means.loc["GCN-GRU+"]
     best = f1[PAPER_BASELINES].idxmax()
     return (
-        f"The paper's claim {claim if behind else 'holds'}. F1 is {f1['GCN-GRU']:.3f} for GCN-GRU, {f1[best]:.3f} for "
+        f"The paper's claim {claim}. F1 is {f1['GCN-GRU']:.3f} for GCN-GRU, {f1[best]:.3f} for "
         f"{best}, the best of its baselines, {f1['ridge residual']:.3f} for the ridge residual and "
         f"{plus['f1']:.3f} for GCN-GRU+, which falls to {plus['half the size']:.2f} on faults of "
         f"half the size, {plus['negative']:.2f} on negative and {plus['lasting']:.2f} on lasting "
