@@ -16,7 +16,7 @@ from wsnlab.experiments.rss import train_agent
 from wsnlab.experiments.rss_env import RssGrid, RssGrids
 from wsnlab.experiments.rss_walk import RECALLS, nearest_visited, play
 from wsnlab.methods import dqn
-from wsnlab.methods.q_networks import FCDQN, NOTHING, RLQN
+from wsnlab.methods.q_networks import FCDQN, LSTM, NOTHING, describe
 from wsnlab.methods.seeding import seeded
 
 
@@ -176,15 +176,33 @@ def test_training_depends_on_its_seed_alone():
     assert torch.equal(torch.get_rng_state(), before)
 
 
+@pytest.mark.parametrize("length", [1, 4])
+def test_lstm_gives_torchs_outputs_and_gradients(length):
+    with seeded(0):
+        ours, theirs, steps = LSTM(3, 5), nn.LSTM(3, 5), torch.randn(3, length, 7)
+    weights = {"from_input": theirs.weight_ih_l0, "from_output": theirs.weight_hh_l0}
+    ours.load_state_dict(weights | {"bias": (theirs.bias_ih_l0 + theirs.bias_hh_l0)[:, None]})
+    outputs = ours(steps).T, theirs(steps.permute(1, 2, 0))[0][-1]
+    torch.testing.assert_close(*outputs)
+    sum(outputs).sum().backward()
+    torch.testing.assert_close(ours.from_input.grad, theirs.weight_ih_l0.grad)
+
+
 def test_the_lessons_lstm_equations_are_torchs():
     with seeded(0):
-        lstm, inputs = RLQN(hidden=5).lstm.requires_grad_(False), torch.randn(4, 3)
+        lstm, inputs = nn.LSTM(3, 5).requires_grad_(False), torch.randn(4, 3)
     memory, output = np.zeros(5), np.zeros(5)
     for features in inputs:
         sums = lstm.weight_ih_l0 @ features + lstm.bias_ih_l0 + lstm.bias_hh_l0
         sums = sums.numpy() + lstm.weight_hh_l0.numpy() @ output
         memory, output = lstm_step(memory, sums.reshape(4, 5))
     assert output == pytest.approx(lstm(inputs)[0][-1].numpy(), abs=1e-6)
+
+
+def test_features_by_hand():
+    features = describe(torch.tensor([[-55.0, NOTHING, -90.0, -85.0]]))[..., 0]
+    by_hand = [[1, 0, 1, 1], [1, 0, -1 / 6, 0], [1, 0, -0.5, -1]]
+    torch.testing.assert_close(features, torch.tensor(by_hand))
 
 
 def test_threshold_rule_by_hand():

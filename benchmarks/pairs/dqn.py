@@ -1,7 +1,9 @@
-"""DQN against Stable-Baselines3: the same networks, episodes, batch size and updates.
+"""DQN against Stable-Baselines3: the same layer sizes, episodes, batch size and updates.
 
-The peer runs once as its manual advises, on copies of the Gymnasium environment, and once through
-an adapter to our batched environment, which leaves only the two training loops to differ.
+The peer builds its own MlpPolicy on our `describe` features, with `nn.LSTM` in between for the LSTM
+rows, and uses fused Adam as we do. It runs once as its manual advises, on copies of the Gymnasium
+environment, and once through an adapter to our batched environment, which leaves only the networks'
+code and the training loops to differ.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,17 +15,17 @@ from pair import Pair
 from stable_baselines3 import DQN
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv
-from stable_baselines3.dqn.policies import DQNPolicy
 from torch import Tensor, nn
 
 from wsnlab.data.rss import CELLS, simulate_grids
 from wsnlab.experiments.rss import score
 from wsnlab.experiments.rss_env import RssGrid, RssGrids
 from wsnlab.methods import dqn
-from wsnlab.methods.q_networks import ACTIONS, FCDQN, RLQN
+from wsnlab.methods.q_networks import FCDQN, FEATURES, RLQN, describe
 from wsnlab.methods.seeding import seeded
 
 HISTORY, DISCOUNT = 3, 0.5
+DENSE_HIDDEN, LSTM_HIDDEN = 64, 32
 Build = Callable[[], nn.Module]
 
 
@@ -54,24 +56,41 @@ class PeerEnv(VecEnv):
     close = set_attr = env_method = env_is_wrapped = _unused
 
 
-class Wrapped(BaseFeaturesExtractor):
-    """Our network, where the peer expects its first layers."""
+class Described(BaseFeaturesExtractor):
+    """The features that our dense network starts from."""
 
-    def __init__(self, space: Any, build: Build) -> None:
-        super().__init__(space, ACTIONS)
-        self.network = build()
+    def __init__(self, space: Any) -> None:
+        super().__init__(space, FEATURES * HISTORY)
 
     def forward(self, states: Tensor) -> Tensor:
-        return self.network(states)
+        return describe(states).flatten(0, 1).T
 
 
-class SameNetwork(DQNPolicy):
-    """Leaves off the output layer that the peer would add to ours."""
+class Recurrent(BaseFeaturesExtractor):
+    """The last output of torch's LSTM on those features."""
 
-    def make_q_net(self) -> Any:
-        network = super().make_q_net()
-        network.q_net = nn.Identity()
-        return network
+    def __init__(self, space: Any) -> None:
+        super().__init__(space, LSTM_HIDDEN)
+        self.lstm = nn.LSTM(FEATURES, LSTM_HIDDEN)
+
+    def forward(self, states: Tensor) -> Tensor:
+        _, (last_output, _) = self.lstm(describe(states).permute(1, 2, 0))
+        return last_output[0]
+
+
+# Our network, the peer's settings for the same layers, and the target.
+DESIGNS: dict[str, tuple[Build, dict, float]] = {
+    "dense": (
+        partial(FCDQN, HISTORY, DENSE_HIDDEN),
+        {"features_extractor_class": Described, "net_arch": [DENSE_HIDDEN] * 2},
+        3,
+    ),
+    "LSTM": (
+        partial(RLQN, LSTM_HIDDEN),
+        {"features_extractor_class": Recurrent, "net_arch": [LSTM_HIDDEN]},
+        2,
+    ),
+}
 
 
 def ours(build: Build, episodes: int, side_by_side: int) -> nn.Module:
@@ -81,13 +100,13 @@ def ours(build: Build, episodes: int, side_by_side: int) -> nn.Module:
     return network
 
 
-def peer(build: Build, episodes: int, side_by_side: int, batched: bool) -> nn.Module:
+def peer(layers: dict, episodes: int, side_by_side: int, batched: bool) -> nn.Module:
     if batched:
         env = PeerEnv(RssGrids(HISTORY, num_envs=side_by_side))
     else:
         env = DummyVecEnv([partial(RssGrid, HISTORY)] * side_by_side)
     model = DQN(
-        SameNetwork,
+        "MlpPolicy",
         env,
         learning_rate=lambda remaining: dqn.LEARNING_RATE * remaining,
         buffer_size=dqn.MEMORY,
@@ -100,12 +119,7 @@ def peer(build: Build, episodes: int, side_by_side: int, batched: bool) -> nn.Mo
         target_update_interval=dqn.COPY_EVERY * side_by_side,
         exploration_fraction=dqn.EXPLORING,
         exploration_final_eps=dqn.FINAL_EPSILON,
-        policy_kwargs={
-            "net_arch": [],
-            "features_extractor_class": Wrapped,
-            "features_extractor_kwargs": {"build": build},
-            "optimizer_kwargs": {"fused": True},
-        },
+        policy_kwargs=layers | {"optimizer_kwargs": {"fused": True}},
         seed=0,
         device="cpu",
     )
@@ -119,7 +133,7 @@ def equally_accurate(*networks: nn.Module) -> bool:
 
 
 def pairs() -> Iterator[Pair]:
-    for name, build, target in [("dense", partial(FCDQN, HISTORY), 3), ("LSTM", RLQN, 2)]:
+    for name, (build, layers, target) in DESIGNS.items():
         for episodes, side_by_side, batched in [(30, 10, False), (160, 40, False), (160, 40, True)]:
             updates = episodes // side_by_side * CELLS // dqn.LEARN_EVERY * dqn.UPDATES
             yield Pair(
@@ -127,6 +141,6 @@ def pairs() -> Iterator[Pair]:
                 "Stable-Baselines3 on " + ("our batched environment" if batched else "DummyVecEnv"),
                 target,
                 partial(ours, build, episodes, side_by_side),
-                partial(peer, build, episodes, side_by_side, batched),
+                partial(peer, layers, episodes, side_by_side, batched),
                 equally_accurate,
             )

@@ -351,7 +351,9 @@ lesson.check(lstm_step)
 
 # %% [markdown]
 # Both networks get the state through `describe`. It adds no information, but spares them from
-# having to discover subtraction.
+# having to discover subtraction. Our `LSTM` repeats the step that you have just written, once for
+# each reading; `show_source(q_networks.LSTM)` prints it. Torch's ready-made `nn.LSTM` computes the
+# same, but is slower on so few readings.
 
 # %%
 show_source(q_networks.describe, q_networks.RLQN)

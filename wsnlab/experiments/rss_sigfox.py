@@ -23,11 +23,13 @@ def name_packets(agent: Agent) -> dict[str, pd.DataFrame]:
         "random gain": (varied["rss"], _low(levelled)),
         "gain subtracted": (levelled, _low(levelled)),
     }
-    named = {}
-    for trace, (rss, low) in traces.items():
-        _, [names] = play(agent, rss.to_numpy()[None], agent.history, agent.recall)
-        named[trace] = pd.DataFrame({"rss": rss, "name": names, "low": low})
-    return named
+    # The traces are walked side by side, the short one padded with lost packets.
+    walks = pd.DataFrame({trace: rss for trace, (rss, _) in traces.items()}).to_numpy().T
+    _, actions = play(agent, walks, agent.history, agent.recall)
+    return {
+        trace: pd.DataFrame({"rss": rss, "name": names[: len(rss)], "low": low})
+        for (trace, (rss, low)), names in zip(traces.items(), actions, strict=True)
+    }
 
 
 def removed_shares(verdicts: dict[str, dict[str, pd.DataFrame]]) -> pd.DataFrame:

@@ -17,10 +17,10 @@ LEARNING_RATE = 0.01
 EXPLORING, FINAL_EPSILON = 0.25, 0.01  # epsilon falls over this share of training, to this value
 
 
-@torch.inference_mode()
 def q_values(network: nn.Module, states: np.ndarray) -> np.ndarray:
     """What the network thinks each action is worth, state x action."""
-    return network(torch.as_tensor(states, dtype=torch.float32)).numpy()
+    with torch.inference_mode():
+        return network(torch.from_numpy(np.asarray(states, np.float32))).numpy()
 
 
 def greedy(network: nn.Module, states: np.ndarray) -> np.ndarray:
@@ -33,8 +33,8 @@ def epsilon_greedy(
 ) -> np.ndarray:
     """For each row, the best action; or, with probability `epsilon`, any action at random."""
     count, actions = values.shape
-    explore = rng.random(count) < epsilon
-    return np.where(explore, rng.integers(actions, size=count), values.argmax(axis=1))
+    coin, die = rng.random((2, count))
+    return np.where(coin < epsilon, (die * actions).astype(int), values.argmax(axis=1))
 
 
 class Replay:
@@ -69,7 +69,7 @@ def td_targets(target: nn.Module, rewards: Tensor, next_states: Tensor, discount
 
 def td_loss(network: nn.Module, states: Tensor, actions: Tensor, targets: Tensor) -> Tensor:
     """The mean squared gap between the Q-values of the actions taken and their targets."""
-    taken = network(states).gather(1, actions[:, None])[:, 0]
+    taken = network(states).gather(1, actions.unsqueeze(1)).squeeze(1)
     return nn.functional.mse_loss(taken, targets)
 
 

@@ -1,5 +1,6 @@
 """Networks that read a window of signal strengths and give a score to each of three actions."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -8,11 +9,12 @@ FEATURES, ACTIONS = 3, 3
 
 
 def describe(states: Tensor) -> Tensor:
-    """For each reading: is it there, how strong is it, and how far is it from the newest?"""
-    present = (states > NOTHING).float()
-    level = (states + 85) / 30  # these scales bring typical values between -1 and 1
-    gap = (states - states[:, -1:]).abs().clamp(max=20) / 10 - 1
-    return torch.stack([present, present * level, present * gap], dim=2)
+    """Feature x reading x state: is the reading there, how strong, and how far from the newest?"""
+    readings = states.numpy().T.copy()  # nothing is learnt here, and NumPy is quicker on so little
+    present = readings > NOTHING
+    level = (readings + 85) / 30  # these scales bring typical values between -1 and 1
+    gap = np.minimum(np.abs(readings - readings[-1]), 20) / 10 - 1
+    return torch.from_numpy(np.array([present, present * level, present * gap]))
 
 
 class FCDQN(nn.Module):
@@ -20,16 +22,39 @@ class FCDQN(nn.Module):
 
     def __init__(self, history: int, hidden: int = 64) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            nn.Linear(history * FEATURES, hidden),
-            nn.ReLU(),
-            nn.Linear(hidden, hidden),
-            nn.ReLU(),
-            nn.Linear(hidden, ACTIONS),
-        )
+        self.first = nn.Linear(FEATURES * history, hidden)
+        self.second = nn.Linear(hidden, hidden)
+        self.scores = nn.Linear(hidden, ACTIONS)
 
     def forward(self, states: Tensor) -> Tensor:
-        return self.layers(describe(states).flatten(1))
+        features = describe(states).flatten(0, 1).T
+        return self.scores(self.second(self.first(features).relu_()).relu_())
+
+
+class LSTM(nn.Module):
+    """From feature x step x series to the last output, hidden x series.
+
+    It computes what `nn.LSTM` does, and is quicker on series of a few steps.
+    """
+
+    def __init__(self, features: int, hidden: int) -> None:
+        super().__init__()
+        self.from_input, self.from_output, self.bias = (
+            nn.Parameter(torch.empty(4 * hidden, columns).uniform_(-1, 1) / hidden**0.5)
+            for columns in (features, hidden, 1)
+        )
+
+    def forward(self, steps: Tensor) -> Tensor:
+        memory = output = steps.new_zeros(1)
+        for step, x in enumerate(steps.unbind(1)):
+            sums = self.bias.addmm(self.from_input, x)  # bias + from_input @ x
+            if step > 0:  # before the first step there is no output
+                sums.addmm_(self.from_output, output)
+            z_i, z_f, z_g, z_o = sums.chunk(4)
+            added = z_i.sigmoid() * z_g.tanh()
+            memory = added.addcmul_(z_f.sigmoid(), memory) if step > 0 else added
+            output = z_o.sigmoid() * memory.tanh()
+        return output
 
 
 class RLQN(nn.Module):
@@ -37,11 +62,10 @@ class RLQN(nn.Module):
 
     def __init__(self, hidden: int = 32) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(FEATURES, hidden, batch_first=True)
-        self.layers = nn.Sequential(
-            nn.Linear(hidden, hidden), nn.ReLU(), nn.Linear(hidden, ACTIONS)
-        )
+        self.lstm = LSTM(FEATURES, hidden)
+        self.dense = nn.Linear(hidden, hidden)
+        self.scores = nn.Linear(hidden, ACTIONS)
 
     def forward(self, states: Tensor) -> Tensor:
-        _, (last_output, _) = self.lstm(describe(states))
-        return self.layers(last_output[0])
+        last_output = self.lstm(describe(states)).T
+        return self.scores(self.dense(last_output).relu_())  # a trailing _ works in place
