@@ -124,6 +124,24 @@ def test_an_exploding_search_is_refused_with_advice_that_works():
     assert len(apriori(onehot, max_len=4)) == 40 + 780 + 9880 + 91390
 
 
+def test_the_limit_counts_only_candidates_of_two_or_more_items():
+    wide = pd.DataFrame(np.arange(1000) < np.full((4, 1), 3))
+    assert len(apriori(wide, max_candidates=4)) == 7
+    with pytest.raises(ValueError, match="1 candidates of 3 items"):
+        apriori(wide, max_candidates=3)
+
+
+def test_a_wide_table_is_refused_before_its_pairs_are_listed():
+    with pytest.raises(ValueError, match="4,999,950,000 candidates of 2 items"):
+        apriori(np.ones((2, 100_000), bool))
+
+
+def test_a_vast_sparse_table_is_refused_before_it_is_written_out():
+    column = pd.arrays.SparseArray(np.zeros(2_000_000, bool))
+    with pytest.raises(ValueError, match="cells; drop rare items"):
+        apriori(pd.DataFrame(dict.fromkeys(range(501), column)))
+
+
 def test_stays_under_100_megabytes():
     onehot = correlated(100_000, 40)
     tracemalloc.start()
