@@ -15,10 +15,14 @@ def nearest(nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The index of each row's nearest node, by Euclidean distance."""
     nodes, rows = nodes - nodes[0], rows - nodes[0]  # with no offset, single precision is enough
     # |x - w|² = |x|² - 2 x·w + |w|², and |x|² is the same for every node.
-    weights = np.vstack([-2 * nodes.T, (nodes**2).sum(axis=1)], dtype=np.float32)
-    rows = np.hstack([rows, np.ones((len(rows), 1))], dtype=np.float32)
-    starts = range(0, len(rows), CHUNK)
-    return np.concatenate([(rows[i : i + CHUNK] @ weights).argmin(axis=1) for i in starts])
+    weights = np.empty((nodes.shape[1] + 1, len(nodes)), np.float32)
+    weights[:-1], weights[-1] = -2 * nodes.T, np.vecdot(nodes, nodes)
+    padded = np.empty((len(rows), len(weights)), np.float32)
+    padded[:, :-1], padded[:, -1] = rows, 1
+    winners = np.empty(len(rows), np.intp)
+    for i in range(0, len(rows), CHUNK):
+        (padded[i : i + CHUNK] @ weights).argmin(axis=1, out=winners[i : i + CHUNK])
+    return winners
 
 
 def batch_update(nodes: np.ndarray, rows: np.ndarray, width: float) -> np.ndarray:
@@ -27,8 +31,8 @@ def batch_update(nodes: np.ndarray, rows: np.ndarray, width: float) -> np.ndarra
     winners = nearest(nodes, rows)
     # For each node: how many rows it won, then their sum in each input.
     totals = np.array([np.bincount(winners, column, len(nodes)) for column in [None, *rows.T]])
-    steps = np.arange(side)
-    pull = np.exp(-((steps - steps[:, None]) ** 2) / (2 * width**2)) + 1e-12  # never quite 0
+    steps = np.arange(side, dtype=float)
+    pull = np.exp((steps - steps[:, None]) ** 2 / (-2 * width**2)) + 1e-12  # never quite 0
     # A Gaussian blur of the grid is one blur down its columns and one along its rows.
     blurred = (pull @ totals.reshape(-1, side, side) @ pull).reshape(totals.shape)
     return (blurred[1:] / blurred[0]).T
@@ -36,11 +40,12 @@ def batch_update(nodes: np.ndarray, rows: np.ndarray, width: float) -> np.ndarra
 
 def flat_sheet(rows: np.ndarray, side: int) -> np.ndarray:
     """A grid laid along the rows' first two principal components. A random start can twist."""
-    centred = rows - rows.mean(axis=0)
+    centre = rows.mean(axis=0)
+    centred = rows - centre
     variances, directions = np.linalg.eigh(centred.T @ centred / len(rows))
     axes = (directions * np.sqrt(variances.clip(0))).T[-2:]
     places = np.linspace(-1, 1, side)[np.indices((side, side)).reshape(2, -1).T]
-    return rows.mean(axis=0) + places[:, : len(axes)] @ axes
+    return centre + places[:, : len(axes)] @ axes
 
 
 class SelfOrganisingMap:
@@ -59,9 +64,9 @@ class SelfOrganisingMap:
         """The nodes at the start and after each round, as the neighbourhood narrows."""
         rows = _checked(rows)
         rng = np.random.default_rng(self.seed)
-        nodes = flat_sheet(rng.choice(rows, 500), self.side)
+        nodes = flat_sheet(rows.take(rng.integers(len(rows), size=500), 0), self.side)
         yield nodes
-        for left in np.arange(self.rounds)[::-1] / self.rounds:
+        for left in (np.arange(self.rounds)[::-1] / self.rounds).tolist():
             # Bending the sheet takes few rows; placing each node well, at the end, takes more.
             size = int(len(nodes) * FINAL_ROWS_A_NODE ** ((1 - left) ** 3))
             width = FINAL_WIDTH * max(self.side / 2, 1) ** left
