@@ -408,7 +408,7 @@ scores.map("{:.5f}".format)
 fig, ax = plt.subplots()
 error_bars(ax, scores["f1"].drop(["all normal", "median"]))
 ax.set_title("On Vlinder, simple rules rival the paper's model; GCN-GRU+ leads")
-show(fig, "Bars of error by method: longest for DFD and NDFD, shortest for GCN-GRU+.")
+show(fig, "Bars of error by method: long for DFD, NDFD and GRU, shortest for GCN-GRU+.")
 
 # %% [markdown]
 # That is one seed. Here is the stored spread of F1 over five:
