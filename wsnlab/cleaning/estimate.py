@@ -11,6 +11,7 @@ from wsnlab.methods.median import median_of_present
 from wsnlab.methods.ridge import fit_ridge
 
 FEWEST = 12  # healthy rows to learn from
+CUT = 3.0  # spreads of error at which a row counts half in the fit
 MOST = 6000  # rows to learn from: more would only take longer
 
 
@@ -30,7 +31,7 @@ def estimate_level(
 def held_out_estimate(neighbours: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Each reading's estimate by a model that did not learn from its block of the record."""
     known = ~np.isnan(values)
-    odd = (24 * np.cumsum(known) // (known.sum() + 1)) % 2 == 1
+    odd = (12 * np.cumsum(known) // (known.sum() + 1)) % 2 == 1
     from_even, from_odd = (estimate_level(neighbours, values, known & x)[0] for x in (~odd, odd))
     return np.where(odd, from_even, from_odd)
 
@@ -79,20 +80,42 @@ def _solve(covariance: np.ndarray, used: np.ndarray, rows: int) -> tuple[np.ndar
 
 def _moments(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Means and covariance, with little weight on the rows whose last column fits badly."""
-    inputs, target, everyone = table[:, :-1], table[:, -1], np.ones((1, table.shape[1] - 1))
-    # Two first guesses that a lasting fault cannot bend: the median, and weights fitted to changes.
+    gaps = table[:, -1] - median_of_present(table[:, :-1])
+    usable = ~_displaced(table, gaps)
+    table, gaps = table[usable], gaps[usable]
+    # Two first guesses that an offset cannot bend: the median, and weights fitted to changes.
     changes = table[3:] - table[:-3]
-    (weights,), _ = _solve(changes.T @ changes / len(changes), everyone, len(changes))
-    guesses = target - median_of_present(inputs), target - inputs @ weights
+    guesses = gaps, _errors(table, changes.T @ changes / len(changes))
     errors = min((guess - np.median(guess) for guess in guesses), key=spread)
     for _ in range(2):
-        trust = 1 / (1 + (errors / (2.5 * spread(errors) + 1e-9)) ** 6)
+        trust = 1 / (1 + (errors / (CUT * spread(errors) + 1e-9)) ** 6)
         centre = trust @ table / trust.sum()
         centred = table - centre
         covariance = (centred.T * trust) @ centred / trust.sum()
-        (weights,), _ = _solve(covariance, everyone, len(table))
-        errors = centred[:, -1] - centred[:, :-1] @ weights
+        errors = _errors(centred, covariance)
     return centre, covariance
+
+
+def _displaced(table: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """True in long pieces between sharp jumps that lie well apart from the rest of the record.
+
+    Weights that were free to fit such a piece would explain much of its offset away.
+    """
+    jumps = np.diff(gaps)
+    cuts = np.flatnonzero(np.append(True, np.abs(jumps) > 10 * spread(jumps)))
+    lengths = np.diff(cuts, append=len(table))
+    means = np.repeat(np.add.reduceat(table, cuts) / lengths[:, None], lengths, axis=0)
+    within = table - means
+    covariance = within.T @ within / len(table)
+    level = _errors(means, covariance)
+    apart = np.abs(level - np.quantile(level, 0.5, method="lower"))
+    long = np.repeat(lengths > len(table) / 15, lengths)
+    return long & (apart > 4 * spread(_errors(within, covariance)))
+
+
+def _errors(table: np.ndarray, covariance: np.ndarray) -> np.ndarray:
+    (weights,), _ = _solve(covariance, np.ones((1, table.shape[1] - 1)), len(table))
+    return table[:, -1] - table[:, :-1] @ weights
 
 
 def _filled(neighbours: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 from wsnlab import progress
 from wsnlab.cleaning.estimate import estimate_level, held_out_estimate
 from wsnlab.cleaning.evidence import Evidence
+from wsnlab.cleaning.flat import at_rest
 from wsnlab.cleaning.health import Health, learn_health
 from wsnlab.cleaning.repair import limits, repair
 from wsnlab.cleaning.scale import fit_scale, resolution, spread
@@ -49,7 +50,8 @@ class Verdict(NamedTuple):
 class Family:
     """Related sensors on one working scale, and what is thought of their readings so far.
 
-    A `faulty` reading is not used for anything. A `doubted` one is only not learned from.
+    A `faulty` reading is not used for anything. One that is `doubted`, or `resting` where
+    all sensors agree exactly, is only not learned from.
     """
 
     def __init__(
@@ -59,6 +61,9 @@ class Family:
         self.scale = fit_scale(readings)
         self.values = np.asfortranarray(self.scale.forward(readings))
         self.steps = [max(resolution(column), 1e-6 * self.scale.width) for column in readings.T]
+        rests = np.array([at_rest(column) for column in readings.T])
+        company = [rests[near].any(axis=0) | (not len(near)) for near in neighbours]
+        self.resting = (rests & company).T
         self.faulty, self.doubted = (np.zeros_like(self.values, bool) for _ in range(2))
 
     def judge(self, rng: np.random.Generator) -> Iterator[Verdict]:
@@ -96,14 +101,13 @@ class Family:
         """The sensor's readings set against its trusted neighbours."""
         values = self.values[:, sensor]
         rounding = self.steps[sensor] / self.scale.slope(values)
-        return follow(
-            values, rounding, ~self.doubted[:, sensor], self.witnesses(sensor), self.clock
-        )
+        marks = self.resting[:, sensor], self.doubted[:, sensor]
+        return follow(values, rounding, *marks, self.witnesses(sensor), self.clock)
 
     def unit(self) -> float:
         """The typical sensor's standard deviation from its neighbours' median; 0 for a lone one."""
         rows = slice(None, None, len(self.values) // 2000 | 1)
-        values = np.where(self.faulty[rows], np.nan, self.values[rows])
+        values = np.where(self.faulty[rows] | self.resting[rows], np.nan, self.values[rows])
         deviations = []
         for own, near in zip(values.T, self.neighbours, strict=True):
             gaps = own - median_of_present(values[:, near[:5]]) if len(near) else own[:0]

@@ -20,35 +20,43 @@ class Runs(NamedTuple):
     """One sensor's runs of equal readings.
 
     `rate` is the number of changes a step to expect during each. A run is `resting` if it is at a
-    floor or ceiling that the sensor comes back to.
+    floor or ceiling that the sensor comes back to. `usual` is the share of all steps with a change.
     """
 
     start: np.ndarray
     stop: np.ndarray
     rate: np.ndarray
     resting: np.ndarray
+    usual: float
 
 
 def plainly_stuck(readings: np.ndarray) -> np.ndarray:
     """Time x sensor, True in network-wide freezes and in runs that need no second opinion."""
-    stuck = frozen(readings)
+    held = pd.DataFrame(readings).ffill().to_numpy()
+    moved = (held[1:] != held[:-1]) & ~np.isnan(held[:-1])
+    stuck = frozen(readings, held, moved.sum(axis=1))
     for column, marks in zip(readings.T, stuck.T, strict=True):
         rows = np.flatnonzero(~np.isnan(column) & ~marks)
         if len(rows) < SHORTEST:
             continue
         found = flat_runs(column[rows])
         length = found.stop - found.start
-        odds = stillness(length, found.rate, min(fit_regularity([found]), 6))
-        plain = (odds > PLAIN) & ~found.resting & (length < len(rows))
+        plain = stillness(length, found.rate, fit_regularity([found])) > PLAIN
+        for i in np.flatnonzero(length > max(len(rows) / 10, 100)):
+            # A sensor that is mostly stuck has no rate of its own to go by, but the others do.
+            span = slice(rows[found.start[i]], rows[found.stop[i] - 1])
+            plain[i] |= np.median(moved[span].sum(axis=0)) > 100
+        plain &= ~found.resting & (length < len(rows))
         for start, stop in zip(found.start[plain], found.stop[plain], strict=True):
             marks[rows[start:stop]] = True
     return stuck
 
 
-def frozen(readings: np.ndarray) -> np.ndarray:
-    """True where every sensor stands still at once, as when a logger repeats its last record."""
-    held = pd.DataFrame(readings).ffill().to_numpy()
-    movers = np.sum((held[1:] != held[:-1]) & ~np.isnan(held[:-1]), axis=1)
+def frozen(readings: np.ndarray, held: np.ndarray, movers: np.ndarray) -> np.ndarray:
+    """True where every sensor stands still at once, as when a logger repeats its last record.
+
+    `held` has each gap filled with the reading before it. `movers` counts each step's changes.
+    """
     start, stop = _long_runs(movers == 0)
     rate = (_around(movers, start, stop) + 1) / (2 * AROUND)
     odd = (stillness(stop - start, rate, 5) > 0) & (stop - start < len(readings))
@@ -63,6 +71,13 @@ def frozen(readings: np.ndarray) -> np.ndarray:
             for row in range(last, min(last + AROUND, len(held))):  # sensors wake one by one
                 marks[row] |= marks[row - 1] & (held[row] == held[row - 1])
     return marks & ~np.isnan(readings)
+
+
+def at_rest(values: np.ndarray) -> np.ndarray:
+    """True at a floor or ceiling that holds many of the readings, such as darkness or no rain."""
+    present = values[~np.isnan(values)]
+    ends = np.quantile(present, [0.03, 0.97], method="nearest")
+    return np.isin(values, [end for end in ends if np.mean(present == end) > 0.1])
 
 
 def flat_runs(values: np.ndarray) -> Runs:
@@ -80,7 +95,7 @@ def flat_runs(values: np.ndarray) -> Runs:
     low, high = np.quantile(values, [0.03, 0.97], method="nearest")
     _, which, visits = np.unique(level, return_inverse=True, return_counts=True)
     resting = ((level <= low) | (level >= high)) & (visits[which] >= 2)
-    return Runs(start, stop, -np.log1p(-share), resting)
+    return Runs(start, stop, -np.log1p(-share), resting, usual)
 
 
 def stillness(length: np.ndarray, rate: np.ndarray, regularity: float) -> np.ndarray:
@@ -108,7 +123,10 @@ def fit_regularity(found: list[Runs]) -> float:
         chances = (reached - passed + stuck / (4 * length)) / (counted + stuck)
         return np.log(chances).sum() + 3 * np.log(regularity)  # a few runs prove no heavy tail
 
-    return max((12, 8, 6, 4, 3, 2, 1.5, 1), key=posterior)
+    # The longest healthy runs are commoner than this fit suggests, above all where rounding is so
+    # coarse that a sensor flickers between two values and then holds one for hours.
+    fitted = max((12, 8, 6, 4, 3, 2, 1.5, 1), key=posterior)
+    return float(np.clip(8 * np.median([run.usual for run in found]), 0.6, 0.6 * fitted))
 
 
 def _long_runs(same: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

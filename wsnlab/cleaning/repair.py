@@ -95,4 +95,5 @@ def _rehearse(
     gaps = lags[:, rng.integers(lags.shape[1], size=REHEARSALS)]
     sides = np.clip(hidden + gaps * [[-1], [1]], -1, len(series)).astype(int)
     guess, size = bridge(np.append(series, np.nan)[sides], gaps, memory)
-    return float(np.quantile(np.abs(series[hidden] - guess) / size, COVERAGE))
+    few = 1 + min(4 * gaps.min(axis=0).mean() / len(known), 0.5)  # a short record has few such gaps
+    return few * float(np.quantile(np.abs(series[hidden] - guess) / size, COVERAGE))

@@ -34,13 +34,19 @@ def fit_scale(readings: np.ndarray) -> Scale:
     present = [column[~np.isnan(column)] for column in readings.T]
     low, middle, high = np.median([np.quantile(x, [0.05, 0.5, 0.95]) for x in present], axis=0)
     step = np.median([resolution(x) for x in present])
-    width = max(middle - low, (high - low) / 20, 3 * step)
+    width = max(middle - low, (high - low) / 20, 3 * step) or 1.0
     return Scale(float(low), float(width), skewed=bool(high - middle > 3 * width))
 
 
 def resolution(readings: np.ndarray) -> float:
     """The step that one sensor's readings are rounded to; 0 if they never change."""
-    steps = np.diff(np.unique(readings[np.isfinite(readings)]))
+    levels, counts = np.unique(readings[np.isfinite(readings)], return_counts=True)
+    # Where values recur, go by those: a few that were never rounded must not hide the step.
+    common = levels[counts > 2]
+    if len(common) > 1 and counts[counts > 2].sum() > counts.sum() / 2:
+        levels = common
+    steps = np.diff(levels)
+    steps = steps[steps > 1e-12 * np.abs(levels[1:])]  # 0.1 + 0.2 is not another level than 0.3
     return float(np.quantile(steps, 0.25, method="lower")) if len(steps) else 0.0
 
 
@@ -48,8 +54,10 @@ def spread(errors: np.ndarray) -> float:
     """A standard deviation about zero that wild values cannot inflate; 0 if there are none."""
     if not len(errors):
         return 0.0
-    quartile = 3 * len(errors) // 4
-    return float(np.partition(np.abs(errors), quartile)[quartile] / 1.1503)
+    sizes = np.abs(errors)
+    middle, upper = np.partition(sizes, places := [len(sizes) // 2, 3 * len(sizes) // 4])[places]
+    # The upper quartile is steadier under rounding; the median holds if a third are wild.
+    return float(min(upper / 1.15, 1.5 * middle / 0.6745 or np.inf))
 
 
 def _sinh(scaled: np.ndarray) -> np.ndarray:

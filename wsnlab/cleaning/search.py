@@ -13,6 +13,7 @@ STRIKING = 2.5  # a jump of this many scales may be a boundary
 REACH = 12  # each boundary is paired with this many later ones
 NUDGES = np.arange(-12, 13)
 SPIKE_ALLOWANCE = 3.0  # log odds: to replace one healthy reading by mistake costs little
+STORM = 8.0  # the bustle at a stretch's two edges, together
 QUIET = 5  # readings for which noise may seem to pause
 
 
@@ -28,9 +29,12 @@ def search(evidence: Evidence, least: float, keenness: float = 1.0) -> list[Stre
     start, stop, odds = (np.concatenate(column) for column in zip(*tests.values(), strict=True))
     test = np.repeat(np.arange(len(tests)), [len(found[0]) for found in tests.values()])
 
+    # While the neighbours leap about too, a brief disagreement may be a matter of timing.
+    stormy = evidence.track.bustle[start] + evidence.track.bustle[evidence.end(stop)] > STORM
+    odds -= SPIKE_ALLOWANCE * (stormy & (stop - start <= SHORT))
     chosen = best_set(start, stop, odds)
     # Spikes get their allowance afterwards, or they would displace the edges of longer faults.
-    lenient = odds + SPIKE_ALLOWANCE * (stop - start == 1)
+    lenient = odds + SPIKE_ALLOWANCE * (~stormy & (stop - start == 1))
     gain = np.where(stop - start == 1, np.minimum(lenient, 1), 0)
     gain[chosen] = 1e3
     names = list(tests)

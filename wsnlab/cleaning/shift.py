@@ -9,6 +9,7 @@ from wsnlab.faults import runs
 
 PRIOR = -8.4  # log chance that a shift starts at a given step
 GRADUAL = -2.6  # log share of shifts that start with no jump
+MOST = 4.0  # the most that one reading's level may say, since real excursions can be huge
 SHARP = 7.0  # a jump of this many scales fixes a boundary
 
 
@@ -21,10 +22,10 @@ class Shift:
         level = keenness * np.abs(track.residual)
         away = evidence.faulty(np.hypot(level, track.width)) - 0.4 - log_t(level, track.width)
         # Successive residuals repeat each other, so a spell is worth less than its length.
-        worth = track.supported / (evidence.health.memory.sum() - 0.5)
+        worth = (track.supported & ~track.resting) / (evidence.health.memory.sum() - 0.5)
         against = np.minimum(away, -2) - level / track.width
         self.above, self.below = (
-            running(worth * np.where(side * track.residual > 0, away, against).clip(-6, 5))
+            running(worth * np.where(side * track.residual > 0, away, against).clip(-6, MOST))
             for side in (1, -1)
         )
 

@@ -7,23 +7,22 @@ from wsnlab.cleaning.health import log_t
 from wsnlab.cleaning.shift import Shift
 from wsnlab.cleaning.track import GAP
 
-RESTING = -8.0  # the most that length alone says for a run in darkness or saturation
+RESTING = -14.0  # the most that length alone says for a run in darkness or saturation
 
 
 def stuck_runs(shift: Shift) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The start, stop and log odds of each run of one value."""
     evidence = shift.evidence
     track, health = evidence.track, evidence.health
-    start, stop, rate, resting = flat_runs(track.values)
+    start, stop, rate, resting, _ = flat_runs(track.values)
     length, end = stop - start, evidence.end(stop)
-    # The very longest healthy runs are commoner than a fit to all of them suggests.
-    still = stillness(length, rate, 0.6 * health.regularity)
+    still = stillness(length, rate, health.regularity)
     still = np.where(resting, np.minimum(still, RESTING), still)
 
     # A healthy run ends with the smallest step; a stuck one jumps to where it should have been.
     step = np.maximum(evidence.jump_scale(end, evidence.after[end]), 0.8 * track.rounding[end])
     ending = evidence.resumes(start, stop) - log_t(track.jump[end], step, health.tails)
-    ending *= (stop < evidence.count) & (track.elapsed[end] < GAP)
+    ending *= (stop < evidence.count) & (track.elapsed[end] < GAP) & ~resting
 
     kept = health.kept(length)
     wander = np.maximum(track.width[stop - 1] * np.sqrt(1 - kept**2), track.rounding[end])

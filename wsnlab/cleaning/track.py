@@ -19,7 +19,8 @@ class Track:
         values: The readings.
         rounding: The step that they are rounded to.
         elapsed: The time since the previous reading, in the sensor's usual steps.
-        healthy: False where the last round found a fault, or had doubts.
+        resting: True at a floor or ceiling that a neighbour is at too.
+        healthy: What to learn from: neither resting, nor faulty or doubted in the last round.
         steady: True where a healthy reading directly follows another.
         supported: True where a trusted neighbour reported too.
         residual: The reading less the neighbours' estimate of it.
@@ -33,6 +34,7 @@ class Track:
     values: np.ndarray
     rounding: np.ndarray
     elapsed: np.ndarray
+    resting: np.ndarray
     healthy: np.ndarray
     steady: np.ndarray
     supported: np.ndarray
@@ -46,15 +48,17 @@ class Track:
 def follow(
     values: np.ndarray,
     rounding: np.ndarray,
-    healthy: np.ndarray,
+    resting: np.ndarray,
+    doubted: np.ndarray,
     neighbours: np.ndarray,
     clock: np.ndarray,
 ) -> Track:
     """Compare one sensor with its trusted `neighbours`. The arguments cover every row."""
     rows = np.flatnonzero(~np.isnan(values))
-    values, rounding, healthy, neighbours, clock = (
-        array[rows] for array in (values, rounding, healthy, neighbours, clock)
+    values, rounding, resting, doubted, neighbours, clock = (
+        array[rows] for array in (values, rounding, resting, doubted, neighbours, clock)
     )
+    healthy = ~(resting | doubted)
     waits = np.diff(clock)
     elapsed = np.maximum(np.append(1, waits / np.median(waits)), 1)
     steady = healthy & np.append(False, healthy[:-1]) & (elapsed < 1.5)
@@ -80,6 +84,7 @@ def follow(
         values=values,
         rounding=rounding,
         elapsed=elapsed,
+        resting=resting,
         healthy=healthy,
         steady=steady,
         supported=supported,
