@@ -13,6 +13,10 @@ from wsnlab.data.simulator import simulate
 COMMAND = "from wsnlab.cli import main; main({})"
 # Sensors, steps, and the seconds allowed for cleaning: Vlinder's size, ten times it, and huge.
 SIZES = [(28, 4320, 10), (28, 43_200, 100), (200, 50_000, 120)]
+LARGE_GRAPH = """
+import wsnlab.data.simulator
+wsnlab.experiments.graph_detection(wsnlab.data.simulator.simulate(5000, 4320), size=1.0)
+"""
 MAX_MEGABYTES = 2048
 PEAK = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
 
@@ -47,6 +51,7 @@ def rows() -> Iterator[dict[str, Any]]:
             yield measure(f"`read` and `clean`, {size}", f"{read}; wsnlab.clean(network)", seconds)
             command = COMMAND.format(["clean", file, "--out", str(Path(folder, "out"))])
             yield measure(f"`wsnlab clean`, {size}", command, seconds)
+    yield measure("`graph_detection`, 5,000 x 4,320", LARGE_GRAPH)
 
 
 if __name__ == "__main__":

@@ -100,3 +100,19 @@ def test_run_a_lesson_move_a_slider_and_solve_an_exercise(server, page):
     cell.locator(".cm-content").fill(SOLUTION)
     page.keyboard.press("Control+Enter")
     expect(cell.locator(".jp-OutputArea")).to_contain_text("Correct.")
+
+
+def test_upload_a_file_and_clean_it(server, page, tmp_path):
+    export = tmp_path / "export.csv"
+    wsnlab.load("vlinder").readings.iloc[2500:3100, :7].to_csv(export, sep=";", decimal=",")
+    page.goto(f"{server['url']}lab/tree/09_clean_your_own_data.ipynb?token={server['token']}")
+    run_all(page)
+
+    with page.expect_file_chooser() as chooser:
+        page.locator(".widget-upload").first.click()
+    chooser.value.set_files(export)
+    expect(page.locator(".widget-html-content", has_text="Read it")).to_contain_text("7 sensors")
+
+    cell = page.locator(".jp-CodeCell", has_text="wsnlab.clean(mine)")
+    cell.locator(".cm-content").press("Control+Enter")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("7 sensors")

@@ -34,6 +34,10 @@ def run(options: Namespace) -> None:
 
     copy_lessons(options.folder)
     os.chdir(options.folder)
-    # In a container the only user is often root. The token protects the server as usual.
-    start = [f"--LabApp.default_url=/lab/tree/{lessons()[0].name}", "--allow-root"]
-    main(argv=[*start, *options.jupyter])
+    settings = [
+        f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
+        "--allow-root",  # often the only user in a container; the token protects it as usual
+        # Jupyter drops an upload in lesson 09 without a word if it is over this size.
+        f"--ServerApp.tornado_settings={ {'websocket_max_message_size': 2**30} }",
+    ]
+    main(argv=[*settings, *options.jupyter])
