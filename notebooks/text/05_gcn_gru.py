@@ -14,7 +14,7 @@
 # model, and test what a detector has really learned.
 #
 # **You need** [lesson 00](00_sensor_networks_and_faults.ipynb), the
-# [PyTorch primer](torch_primer.ipynb), and ridge regression from
+# [torch primer](torch_primer.ipynb), and ridge regression from
 # [lesson 03](03_rbf_correction.ipynb). **It takes** about two and a half hours. The main line runs
 # offline on the real Vlinder network; the last experiments use downloaded data.
 
@@ -62,6 +62,10 @@ right.legend(loc="upper left")
 show(fig, "Left: one of six lines has a small spike. Right: gaps spread widely, changes narrowly.")
 
 # %% [markdown]
+# The histogram shows why. Take each healthy reading's residual from lesson 00 (blue), and 1 °C is
+# nothing unusual. Compare each *change* with the neighbours' changes instead (orange), and 1 °C is
+# hundreds of times rarer.
+#
 # ## The network as a graph
 #
 # Link two sensors if either is among the other's five nearest. The **adjacency matrix** $A$ records
@@ -118,8 +122,9 @@ lesson.check(within_hops)
 # %% [markdown]
 # ## A graph convolution by hand
 #
-# A convolution on an image replaces each pixel by a weighted sum of the pixels around it. Sensors
-# do not stand on a grid, but the graph says what "around" means.
+# The convolution of [lesson 02](02_prototypical_networks.ipynb) replaces each reading by a weighted
+# sum of those around it in time. Sensors do not stand in a line, but the graph says what "around"
+# means.
 #
 # Take four sensors in a row, 0 – 1 – 2 – 3. They read 1, 1, 4 and 1 °C above their usual values, so
 # sensor 2 is the odd one out. First link every sensor to itself too, so that its own reading
@@ -155,9 +160,9 @@ print("x - mixed:", (x - row_hat @ x).round(2))
 # \qquad H = \operatorname{ReLU}(\hat{A} X W).
 # $$
 #
-# Here $I$ is the identity matrix and $d_i$ is the sum of row $i$ of $A + I$. $X$ has a row a sensor
-# and a column a **feature**, which is any number that describes the sensor. $W$ turns those
-# features into new ones, $H$. With $W = (1, -1)$, our one feature becomes two:
+# Here $I$ is the identity matrix and $d_i$ is the sum of row $i$ of $A + I$. $X$ has a row for each
+# sensor and a column for each feature, which is any number that describes the sensor. $W$ turns
+# those features into new ones, $H$. With $W = (1, -1)$, our one feature becomes two:
 
 # %%
 np.maximum(row_hat @ x[:, None] @ [[1.0, -1.0]], 0).round(2)
@@ -192,9 +197,10 @@ show_source(gcn_gru.normalised_adjacency, gcn_gru.GCN)
 #
 # The paper introduces graph convolution in another way, as a filter. Some patterns of readings keep
 # their shape when mixed, and are only scaled: $\hat{A} u = \mu u$. Such a pattern $u$ is an
-# **eigenvector** of $\hat{A}$, and the factor $\mu$, here between −1 and 1, is its **eigenvalue**. A
-# graph of $n$ sensors has $n$ such patterns, and any set of readings is a weighted sum of them, as
-# a chord is a sum of tones.
+# **eigenvector** of $\hat{A}$, and the factor $\mu$, here between −1 and 1, is its **eigenvalue**.
+# A graph of $n$ sensors has $n$ such patterns, and any set of readings is a weighted sum of them,
+# as a chord is a sum of tones. ([Lesson 06](06_pca_key_indicators.ipynb) works out eigenvectors by
+# hand. You can skip to the GRU without losing the thread.)
 
 # %%
 a_hat = gcn_gru.normalised_adjacency(links).toarray()
@@ -211,9 +217,10 @@ show(fig, "Four eigenvectors on the map: three vary between regions, one between
 
 # %% [markdown]
 # Put the patterns in the columns of $U$. Then $U^\top x$ says how much of each pattern is in the
-# readings $x$. A **spectral filter** scales each amount by a gain $g$ of its own, and adds the
-# patterns up again: $U \operatorname{diag}(g)\, U^\top x$. Choose the eigenvalues as the gains, and
-# that filter is our mixing:
+# readings $x$. A **spectral filter** multiplies each amount by a number of its own, and adds the
+# patterns up again: $U \operatorname{diag}(g)\, U^\top x$, where $\operatorname{diag}(g)$ has those
+# multipliers on its diagonal. Choose the eigenvalues as the multipliers, and that filter is our
+# mixing:
 
 # %%
 snapshot = np.nan_to_num(evening[20] - np.nanmean(evening[20]))
@@ -224,8 +231,9 @@ np.allclose(patterns @ (factors * (patterns.T @ snapshot)), a_hat @ snapshot)
 # sensor. (Many texts use the **Laplacian** $I - \hat{A}$, which has the same eigenvectors, and call
 # its eigenvalues $1 - \mu$ frequencies.)
 #
-# A filter with free gains needs all of $U$, which is $n^2$ numbers. Mixing needs only the links,
-# kept in a **sparse** matrix that stores no zeros. On a large simulated network, that matters:
+# A filter with free multipliers needs all of $U$, which is $n^2$ numbers. Mixing needs only the
+# links, kept in a **sparse** matrix that stores no zeros. On a large simulated network, that
+# matters:
 
 # %%
 large = gcn_gru.normalised_adjacency(graph.adjacency(graph.nearest_neighbours(simulate(5000, 1))))
@@ -235,7 +243,7 @@ print(f"U would hold {5000**2:,} numbers; the sparse matrix holds {large.nnz:,}"
 # ## Remembering: the GRU
 #
 # To notice a jump, a model must remember what came before. A GRU reads a series one step at a time
-# and carries a **state** $h$ along. It is a lighter relative of the LSTM of
+# and carries a memory along, its **state** $h$. It is a lighter relative of the LSTM of
 # [lesson 04](04_dqn_cleaning.ipynb), with two **gates**: numbers between 0 and 1 that act as taps.
 # At each step, with the input $x_t$:
 #
@@ -249,10 +257,10 @@ print(f"U would hold {5000**2:,} numbers; the sparse matrix holds {large.nnz:,}"
 # $$
 #
 # The sigmoid $\sigma(a) = 1 / (1 + e^{-a})$ squeezes any number into 0 to 1, and $\tanh$ into −1 to
-# 1. The $W$ and $U$ are learned weights (this $U$ has nothing to do with eigenvectors). The
-# **candidate** is a proposal for the new state, and the **reset gate** sets how much of the past
-# goes into it. The **update gate** then blends old and new: with $h_{t-1} = 0.2$, $c_t = 0.6$ and
-# $z_t = 0.75$, the new state is $0.15 + 0.15 = 0.3$.
+# 1. The $W$ and $U$ are learned weights (this $U$ has nothing to do with eigenvectors, and $z$ and
+#    $c$ are not the LSTM's). The **candidate** is a proposal for the new state, and the **reset
+#    gate** sets how much of the past goes into it. The **update gate** then blends old and new:
+#    with $h_{t-1} = 0.2$, $c_t = 0.6$ and $z_t = 0.75$, the new state is $0.15 + 0.15 = 0.3$.
 #
 # **Predict first.** Below, the state is a single number, $W_c = 1$ and $U_c = -1$, and you hold the
 # gates. What does the state do when the update gate is 1? And when both gates are 0?
@@ -302,7 +310,8 @@ lesson.check(gru_step)
 # %% [markdown]
 # ## The paper's model
 #
-# The model judges a **window**: three healthy steps, then the step under test.
+# The model judges a **window**, which in this lesson holds every sensor at once: three healthy
+# steps, then the step under test.
 #
 # 1. At each step, two GCN layers turn the readings $X$ into two features a sensor, $S$.
 # 2. The raw reading is joined on as a third. Without it, the model would see only mixtures.
@@ -373,11 +382,12 @@ lesson.check(three_rates)
 #   half of its likely-good neighbours. We reconstructed both without the original papers at hand.
 # - **GRU** is the paper's model without the graph.
 #
-# We add simple rules. **Median** is lesson 00's detector, and **median of change** applies it to the
-# change since the last step. **Ridge residual** regresses each sensor on its ten neighbours now,
-# and on them and itself a step ago, and flags a large residual. A trained network will learn that
-# all the faults are positive, so to be fair these three look only upwards; **two-sided ridge** looks
-# both ways. Thresholds, limits and penalties are tuned on the training days.
+# We add simple rules. **All normal** flags nothing. **Median** is lesson 00's detector, and
+# **median of change** applies it to the change since the last step. **Ridge residual** regresses
+# each sensor on its ten neighbours now, and on them and itself a step ago, and flags a large
+# residual. A trained network will learn that all the faults are positive, so to be fair these three
+# look only upwards; **two-sided ridge** looks both ways. Thresholds, limits and penalties are tuned
+# on the training days.
 #
 # ### Two improvements
 #
@@ -457,8 +467,11 @@ def draw_outcomes(ax, method="GCN-GRU", size=0.75, moment=0, lasting=False):
 
 # %% [markdown]
 # It finds neither. Switch to DFD or the two-sided ridge, and the negative faults appear. For the
-# lasting ones try the plain median, which needs no jump; even it finds only the larger ones, and not
-# reliably. Here is the same test on all the test windows, without retraining.
+# lasting ones try the plain median, which needs no jump; even it finds only the larger ones, and
+# not reliably.
+#
+# Here is the same test on all the test windows, without retraining. We also try faults of half the
+# size.
 
 # %%
 stress = scores[["f1"]].set_axis(["as trained"], axis=1).join(stress_table(trial, detectors))
@@ -573,11 +586,12 @@ pressure_scores
 #
 # ## Open task: faults of any sign and age
 #
-# Your student id sets the size of a simulated network. `history` holds healthy readings, time by
-# sensor, and `neighbours` each sensor's ten nearest. `windows` holds later readings, window by step
-# by sensor, in shuffled order. In a fifth of the windows, 5% of the sensors are off by 4 to 8 °C in
-# either direction. A quarter of those faults began at each of the last three steps, and a quarter
-# before the window. Say which sensors are faulty at each window's last step.
+# This task has no published solution. Your student id sets the size of a simulated network.
+# `history` holds healthy readings, time by sensor, and `neighbours` each sensor's ten nearest.
+# `windows` holds later readings, window by step by sensor, in shuffled order. In a fifth of the
+# windows, 5% of the sensors are off by 4 to 8 °C in either direction. A quarter of those faults
+# began at each of the last three steps, and a quarter before the window. Say which sensors are
+# faulty at each window's last step.
 #
 # The baseline is a two-sided median of change, from the first step to the last. Matching its error
 # (1 − F1) on unseen data earns half marks, and halving it earns full marks. Which faults can it never
