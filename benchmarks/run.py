@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from statistics import median
+from timeit import timeit
 from typing import Any
 
 from pair import Pair
@@ -17,9 +18,7 @@ MIN_ROUNDS, MAX_ROUNDS = 3, 200
 
 def timed(work: Callable[[], Any]) -> float:
     """CPU seconds: on one thread they equal the wait, and other programs disturb them less."""
-    start = time.process_time()
-    work()
-    return time.process_time() - start
+    return timeit(work, timer=time.process_time, number=1)
 
 
 def compare(pair: Pair) -> dict[str, Any]:

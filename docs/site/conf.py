@@ -10,7 +10,7 @@ html_show_copyright = False
 html_theme = "furo"
 html_css_files = ["site.css"]
 html_static_path = ["static"]
-exclude_patterns = ["docs/site"]
+exclude_patterns = ["docs/site", "api/modules.rst"]
 extensions = [
     "myst_nb",
     "sphinx.ext.apidoc",
@@ -28,7 +28,8 @@ apidoc_modules = [
     {
         "path": str(Path(__file__).parents[2] / "wsnlab"),
         "destination": "api",
-        "exclude_patterns": ["**/practice", "**/studies", "**/commands", "**/plots"],
+        "exclude_patterns": ["*/practice/*", "*/studies/*", "*/commands/*", "*/plots/*"],
+        "max_depth": 1,
         "module_first": True,
         "automodule_options": {"members"},
     }
@@ -49,5 +50,11 @@ def pass_on_alt_text(app: Sphinx, name: str, source: list[str]) -> None:
         source[0] = json.dumps(notebook)
 
 
+def skip_tuple_field(app: Sphinx, what: str, name: str, member: object, *_: object) -> bool | None:
+    """A named tuple describes its fields in its own docstring."""
+    return str(member.__doc__).startswith("Alias for field") or None
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("autodoc-skip-member", skip_tuple_field)
     app.connect("source-read", pass_on_alt_text)

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def squared_distances(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """Point x centre, as |p|² - 2 p·c + |c|², so that one matrix product does all the work."""
+    """Point x centre, as p·p - 2 p·c + c·c, so that one matrix product does all the work."""
     left = np.column_stack([points, np.vecdot(points, points), np.ones_like(points[:, 0])])
     right = np.column_stack(
         [-2 * centres, np.ones_like(centres[:, 0]), np.vecdot(centres, centres)]
