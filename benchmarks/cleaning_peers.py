@@ -80,12 +80,11 @@ def titanlib_tests(network: Network, unit: float) -> list[Test]:
 def saqc_tests(network: Network, unit: float) -> list[Test]:
     # Windows are given as spans of time, so every network is put on one clock: a minute a step.
     times = pd.date_range("2020-01-01", periods=len(network.readings), freq="min")
-    frame = pd.DataFrame(network.values, times).rename(columns=str)
-    fields, checks = list(frame), saqc.SaQC(frame)
+    checks = [saqc.SaQC(pd.DataFrame({"x": column}, times)) for column in network.values.T]
 
     def flags(test: str, **options: object) -> np.ndarray:
-        result = getattr(checks, test)(fields, **options)
-        return np.column_stack([result.flags[field] > 0 for field in fields])
+        results = (getattr(check, test)("x", **options) for check in checks)
+        return np.column_stack([result.flags["x"] > 0 for result in results])
 
     return [
         [flags("flagConstants", window=w, min_periods=w) for w in (6, 12, 20, 30)],

@@ -109,7 +109,7 @@ def _displaced(table: np.ndarray, gaps: np.ndarray) -> np.ndarray:
     covariance = within.T @ within / len(table)
     level = _errors(means, covariance)
     apart = np.abs(level - np.quantile(level, 0.5, method="lower"))
-    long = np.repeat(lengths > len(table) / 15, lengths)
+    long = np.repeat(lengths > len(table) / 8, lengths)
     return long & (apart > 4 * spread(_errors(within, covariance)))
 
 

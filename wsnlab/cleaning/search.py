@@ -88,9 +88,11 @@ def _weighed(
     tried = np.clip(start[hopeful, None] + NUDGES, 0, last - 1)
     first = tried[each, test.odds(tried, last).argmax(axis=1), None]
     tried = np.clip(last + NUDGES, first + 1, test.evidence.count)
-    nudged = test.odds(first, tried)
-    best = each, nudged.argmax(axis=1)
-    return np.r_[start, first[:, 0]], np.r_[stop, tried[best]], np.r_[odds, nudged[best]]
+    first, last = first[:, 0], tried[each, test.odds(first, tried).argmax(axis=1)]
+    # Each also comes a reading shorter at either end, in case another fault has that edge.
+    first, last = np.r_[first, first + 1, first], np.r_[last, last, last - 1]
+    first, last = first[first < last], last[first < last]
+    return np.r_[start, first], np.r_[stop, last], np.r_[odds, test.odds(first, last)]
 
 
 def _joined(faults: list[Stretch]) -> list[Stretch]:

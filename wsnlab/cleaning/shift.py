@@ -101,7 +101,7 @@ class Shift:
             ends, gain = fit_shapes(
                 lines, evidence.surprise[steps], scale, evidence.health.memory[1]
             )
-            one_sided = (side * ends).min(axis=1) > -0.1 * np.abs(ends).max(axis=1)
+            one_sided = (side * ends).min(axis=1) > -0.02 * np.abs(ends).max(axis=1)
             return int(np.argmax(np.where(one_sided, gain, -1)))
 
         if soft(start):
