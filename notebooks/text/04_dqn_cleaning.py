@@ -43,9 +43,10 @@ colours = np.array([COLOURS["sky"], COLOURS["dropout"], COLOURS["spike"]])  # on
 # faint, and a drop of 10 dB is a tenth of the power. It falls with distance from the mast, and in
 # patches behind obstacles, so neighbouring sensors have much the same RSS.
 #
-# The paper's data are not public, so we simulate its 20 × 20 grid. Of our readings 60% are
-# **good**, 20% are **empty** (the packet was lost) and 20% are **garbage**. A quarter of the
-# garbage is impossibly strong. The rest is 12 to 40 dB off, either way.
+# The paper's data are not public, so we simulate its 20 × 20 grid. It also has its own words for
+# healthy, dropout and spike. Of our readings 60% are **good**, 20% are **empty** (the packet was
+# lost) and 20% are **garbage**. A quarter of the garbage is impossibly strong. The rest is 12 to 40
+# dB off, either way.
 
 # %%
 grid = simulate_grids(1, seed=0)
@@ -62,7 +63,8 @@ show(fig, "Two maps of signal strength: a smooth one, and the same with gaps and
 
 # %% [markdown]
 # The cleaner gets the readings one at a time, along the first row, back along the second, and so
-# on. It must name each at once; whatever it names empty or garbage is removed.
+# on. So a *step* in this lesson is a move to the next sensor. The cleaner must name each reading at
+# once; whatever it names empty or garbage is removed.
 #
 # Why not just reject whatever lies outside the usual range? Pool a hundred fields and see.
 
@@ -88,7 +90,8 @@ show(fig, "Histograms of good and garbage readings, which overlap between -115 a
 #
 # In **reinforcement learning**, an **agent** plays a game against an **environment**. At step $t$
 # it sees a **state** $s_t$, chooses an **action** $a_t$, and gets a **reward** $R_t$ and the next
-# state. One whole game is an **episode**, and a rule for choosing actions is a **policy**.
+# state. One whole game is an **episode** (no relation of lesson 02's), and a rule for choosing
+# actions is a **policy**.
 #
 # | Term | In our game |
 # | --- | --- |
@@ -98,7 +101,8 @@ show(fig, "Histograms of good and garbage readings, which overlap between -115 a
 # | episode | one grid of 400 steps; every episode has a new grid, so none can be memorised |
 #
 # Our environment follows the interface of the Gymnasium library, `reset` and `step`, so other
-# people's agents can play it too. Here is a lazy policy that calls everything good.
+# people's agents can play it too. (`terminated` and `truncated` are its two ways of saying that an
+# episode is over.) Here is a lazy policy that calls everything good.
 
 # %%
 env = RssGrid(history=3)
@@ -164,7 +168,8 @@ lesson.check(action_chances)
 # %% [markdown]
 # Try it on the smallest game there is. There is one state, a doubtful reading that is good 70% of
 # the time and otherwise garbage. With $\gamma = 0$, an action's Q-value is just its mean reward so
-# far. We let a thousand agents learn separately.
+# far. We let a thousand agents learn separately. The line that updates `values` keeps that running
+# mean: it moves the old mean towards the new reward by one over the number of tries.
 
 
 # %%
@@ -218,7 +223,8 @@ def draw_exploration(ax, epsilon=0.2):
 # y = R + \gamma \max_{a'} Q(s', a').
 # $$
 #
-# The gap $y - Q(s, a)$ is the **temporal-difference (TD) error**. Here is one to check by hand.
+# Here $a'$ runs over the actions. The difference $y - Q(s, a)$ is the **temporal-difference (TD)
+# error**. Here is one to check by hand.
 
 # %%
 now = np.array([0.2, -0.5, 0.6])  # Q(s, a) for good, empty and garbage
@@ -237,8 +243,9 @@ print(f"target {target:.1f}, TD error {target - now[GARBAGE]:.1f}")
 #
 # ### Exercise 3: the TD loss
 #
-# Use NumPy. `values` and `next_values` hold the Q-values in $s$ and in $s'$, with a row a
-# transition and a column an action. `actions` and `rewards` have one entry a transition.
+# Use NumPy. `values` and `next_values` hold the Q-values in $s$ and in $s'$, with a row for each
+# transition and a column for each action. `actions` and `rewards` have one entry for each
+# transition.
 
 
 # %%
@@ -266,7 +273,8 @@ for number in range(1, 7):
 # %% [markdown]
 # The second trouble is that the target $y$ comes from the very network that we are changing, so
 # each update moves the goal as well. The cure is a **target network**: a frozen copy that supplies
-# the $Q(s', a')$ in $y$, and is refreshed only now and then.
+# the $Q(s', a')$ in $y$, and is refreshed only now and then. In the code it is called `target`;
+# `amax` takes each row's largest Q-value, and `gather` picks the one for the action taken.
 
 # %%
 show_source(dqn.td_targets, dqn.td_loss, dqn.learn)
@@ -274,14 +282,15 @@ show_source(dqn.td_targets, dqn.td_loss, dqn.learn)
 # %% [markdown]
 # ## A network with a memory
 #
-# The paper compares two networks. **FCDQN** is fully connected: dense layers, as in the primer,
-# that see the whole state at once. **RLQN** reads the state one reading at a time with a **long
-# short-term memory (LSTM)**.
+# The paper compares two networks. **FCDQN**, the fully connected DQN, has dense layers, as in the
+# primer, that see the whole state at once. **RLQN**, the paper's own, reads the state one reading
+# at a time with a **long short-term memory (LSTM)**.
 #
 # An LSTM carries a memory from step to step, and guards it with **gates**. A gate is a number
 # between 0 (shut) and 1 (open) that something gets multiplied by. It is made by the **sigmoid**
 # function, $\sigma(z) = 1 / (1 + e^{-z})$. To see why that helps, here is a one-number memory of
-# the signal, with a gate that we set by hand to shut when a reading is too far from it.
+# the signal, with a gate that we set by hand to shut when a reading is more than a *tolerance* away
+# from it.
 
 
 # %%
@@ -318,8 +327,8 @@ def draw_gate(ax, tolerance_db=10):
 
 
 # %% [markdown]
-# A gate that is too wide lets the garbage in. One that is too narrow shuts out real changes, and
-# the memory goes stale. In between, it follows the signal and steps over the rest.
+# A tolerance that is too wide lets the garbage in. One that is too narrow shuts out real changes,
+# and the memory goes stale. In between, it follows the signal and steps over the rest.
 #
 # An LSTM *learns* when to open its gates, and has three of them. From the current input and its own
 # last output it forms four weighted sums, $z_i$, $z_f$, $z_g$ and $z_o$. Then
@@ -350,10 +359,11 @@ def lstm_step(memory, sums):
 lesson.check(lstm_step)
 
 # %% [markdown]
-# Both networks get the state through `describe`. It adds no information, but spares them from
-# having to discover subtraction. Our `LSTM` repeats the step that you have just written, once for
-# each reading; `show_source(q_networks.LSTM)` prints it. Torch's ready-made `nn.LSTM` computes the
-# same, but is slower on so few readings.
+# Both networks get the state through `describe`. It turns each reading into three numbers: whether
+# it arrived, its strength, and its distance from the newest reading. That adds no information, but
+# spares the networks from having to discover subtraction. Our `LSTM` repeats the step that you have
+# just written, once for each reading; `show_source(q_networks.LSTM)` prints it. Torch's ready-made
+# `nn.LSTM` computes the same, but is slower on so few readings.
 
 # %%
 show_source(q_networks.describe, q_networks.RLQN)
@@ -362,7 +372,8 @@ show_source(q_networks.describe, q_networks.RLQN)
 # ## Training
 #
 # Here is the whole loop, the same for either network: act, remember, learn, and now and then copy.
-# For speed it plays 40 grids side by side, so the paper's 400 episodes take ten rounds.
+# For speed it plays 40 grids side by side, so the paper's 400 episodes take ten rounds. The names
+# in capitals are constants: how often to learn, how often to refresh the target network, and so on.
 
 # %%
 show_source(dqn.train)
@@ -436,8 +447,8 @@ def draw_step(field, seen, bars, step=135, mistakes_only=False):
 # %% [markdown]
 # A sure answer is worth nearly 2, the return for being right for ever. A surely wrong one is worth
 # about 0: −1 now, and then half of 2. At most mistakes the agent had no good reading to compare
-# with, or two that disagreed, and the bars for good and garbage are close. A cleverer network would
-# not help. The answer is not in the state.
+# with, or two that disagreed, and its tallest bar falls well short of 2: it knows that it is
+# gambling. A cleverer network would not help. The answer is not in the state.
 #
 # ## An honest comparison
 #
@@ -493,7 +504,10 @@ results.spread("rss_cleaning")
 # **accepted** as good. That keeps holes and most garbage out of the history. But accept one piece
 # of garbage, and the good readings after it look wrong; reject those, and the garbage stays.
 #
-# Before you run it: who will suffer most? And will a far-sighted agent, with $\gamma = 0.9$, beat
+# The supervised classifier comes in two forms: one trained on histories that hold only good
+# readings, and one that is also *shown mistakes*.
+#
+# **Predict first.** Who will suffer most? And will a far-sighted agent, with $\gamma = 0.9$, beat
 # one with $\gamma = 0$?
 
 # %%
@@ -540,7 +554,7 @@ show(fig, "Garbage kept rises as errors shrink, and good readings removed rise w
 # playing on? Only if something went on rewarding it, and whatever can tell a right name from a
 # wrong one is already a cleaner. In the field there is no such referee.
 #
-# ## The paper says, we measure
+# ## The paper and our measurements
 #
 # | The paper says | We measure | Why they differ |
 # | --- | --- | --- |
@@ -561,9 +575,10 @@ show(fig, "Garbage kept rises as errors shrink, and good readings removed rise w
 # ## Real packets
 #
 # SensorLab, at the Jožef Stefan Institute, sent packets from one transmitter to a base station of
-# the Sigfox radio network (CC BY 4.0). One trace keeps the transmitter's gain constant; in the
-# other it is random, so that *good* readings jump by up to 30 dB. We try two agents, just as they
-# come from the simulator: the paper's RLQN-3, and a dense one that recalls only accepted readings.
+# the Sigfox radio network (CC BY 4.0). One trace keeps the transmitter's *gain* constant (its
+# amplification, and nothing to do with lesson 00's gain fault); in the other it is random, so that
+# *good* readings jump by up to 30 dB. We try two agents, just as they come from the simulator: the
+# paper's RLQN-3, and a dense one that recalls only accepted readings.
 
 # %%
 named = fetched(rss_sigfox.name_packets, agents["RLQN-3"])
@@ -612,16 +627,17 @@ if named is not None:
 #
 # ## Open task: learn from a log
 #
-# Your student id sets the jitter and the size of the garbage. You get the log of an agent that
-# guessed at random on 200 grids: `logged_rss`, its `actions` and its `rewards`, each grid by step.
-# There are no labels. Name every reading in `rss`, which holds 50 new grids: return an array of
-# that shape with 0 for good, 1 for empty and 2 for garbage.
+# This task has no published solution. Your student id sets the jitter and the size of the garbage.
+# You get the log of an agent that guessed at random on 200 grids: `logged_rss`, its `actions` and
+# its `rewards`, each with a row for each grid and a column for each step. There are no labels. Name
+# every reading in `rss`, which holds 50 new grids: return an array of that shape with 0 for good, 1
+# for empty and 2 for garbage.
 #
-# Unlike the agents, you may look at a whole grid before you answer; `as_map` lays one out. So does
-# the baseline: it flags a reading that is more than $\theta$ from the median of the 3 × 3 cells
-# around it, with $\theta$ tuned on the log. Matching its share of wrong names earns half marks, and
-# halving it earns full marks. What would the best state be now, and what does a reward of −1 tell
-# you?
+# Unlike the agents, you may look at a whole grid before you answer; `as_map` lays a row of 400
+# steps out as 20 × 20. The baseline looks at the whole grid too: it flags a reading that is more
+# than $\theta$ from the median of the 3 × 3 cells around it, with $\theta$ tuned on the log.
+# Matching its share of wrong names earns half marks, and halving it earns full marks. What would
+# the best state be now, and what does a reward of −1 tell you?
 
 # %%
 STUDENT = "your id"

@@ -41,10 +41,10 @@ lesson = start_lesson("07")
 # %% [markdown]
 # ## Twelve suspects
 #
-# Each record of the simulated fleet has twelve **factors**, each at one of two levels. Some were
-# *planted* as causes of the hazards, and the rest are irrelevant. We will not look up which until
-# the mining has had its say. For a first impression, here is what was going on whenever a hazard
-# occurred.
+# Each record of the simulated fleet has twelve factors, each at one of two **levels**: the light is
+# day or night, the weather dry or wet. Some were *planted* as causes of the hazards, and the rest
+# are irrelevant. We will not look up which until the mining has had its say. For a first
+# impression, here is what was going on in the **abnormal** records, those with any hazard.
 
 # %%
 fleet = simulate_fleet(seed=0)
@@ -67,7 +67,8 @@ show(fig, "Bars of the commonest conditions during hazards, led by calm wind and
 #
 # The method comes from supermarkets, and so do its words. A **transaction** (a shopping basket; for
 # us, a record) is a set of **items** (for us, a factor's level, or a hazard). Here are ten, as a
-# **one-hot** table: a row a transaction, a column an item, and 1 where the one holds the other.
+# **one-hot** table: a row for each transaction, a column for each item, and 1 where the transaction
+# holds the item.
 
 # %%
 baskets = ["HNRS", "HNS", "HRS", "HNRS", "HRW", "NR", "RW", "R", "NRW", "W"]
@@ -77,8 +78,9 @@ tiny.astype(int)
 
 # %% [markdown]
 # Any set of items $X$ is an **itemset**. Its **support** $S(X)$ is the share of the transactions
-# that hold all of it. Five rows hold *hurried*, and four of those hold *speeding* too, so
-# $S(\text{hurried}) = 0.5$ and $S(\text{hurried, speeding}) = 0.4$.
+# that hold all of it. (The word has nothing to do with the support of lesson 02.) Five rows hold
+# *hurried*, and four of those hold *speeding* too, so $S(\text{hurried}) = 0.5$ and
+# $S(\text{hurried, speeding}) = 0.4$.
 #
 # ### Exercise 1: support
 #
@@ -133,7 +135,7 @@ lesson.check(lift)
 #
 # All three numbers come from supports, so the real work is to find every **frequent** itemset:
 # every one with at least a chosen minimum support. Five items make 31 itemsets, and we could count
-# them all. The fleet's 27 items make over a hundred million.
+# them all. The fleet's 27 items (24 levels and three hazards) make over a hundred million.
 #
 # One observation saves us. **Adding an item to a set can never raise its support.** If *night, wet*
 # is too rare, then so is *night, wet, radio*, and we know that *a priori*, without counting. So
@@ -180,9 +182,9 @@ def draw_lattice(ax, min_support=0.3):
 
 
 # %% [markdown]
-# One rare item rules out all 16 sets that hold it: about half of the lattice. At 0.3, look at the
-# orange squares in the second row. Every set below them that holds one of those pairs is crossed
-# out, and was never counted.
+# One rare item rules out all 16 sets that hold it: about half of the lattice. Only *wet* itself has
+# to be counted. At 0.3, look at the orange squares in the second row. Every set below them that
+# holds one of those pairs is crossed out, and was never counted.
 #
 # ### Exercise 3: prune
 #
@@ -202,7 +204,8 @@ lesson.check(survivors)
 # %% [markdown]
 # Our loop still *visits* all 31 sets. The real algorithm does not even do that. It builds its
 # candidates by **joining** frequent sets that differ only in their last item: HN and HS make HNS.
-# Then it prunes them, counts what is left, and repeats until no candidate remains.
+# Then it prunes them, counts what is left, and repeats until no candidate remains. Read the `while`
+# loop below for those three moves; `pack` and `count_in_parts` belong to the next section.
 
 # %%
 show_source(apriori, prune)
@@ -302,8 +305,8 @@ except ValueError as refusal:
 readable(mining.paper_rules(fleet))
 
 # %% [markdown]
-# They blame calm air, as our first figure did, and now we can see why: the lift is 1. A consequent
-# that is true nearly nine times in ten passes 85% confidence after *any* left-hand side. And having
+# They blame calm air, as our first figure did, and now we can see why: the lift is 1. A right-hand
+# side that is true nine times in ten passes 85% confidence after *any* left-hand side. And having
 # thrown away the normal records, we cannot see what is *different* about the abnormal ones. Put
 # them back.
 
@@ -339,9 +342,9 @@ named_rules[["support", "confidence", "lift"]].head(9)
 # age is a **free rider**: it travels in a good rule and adds nothing.
 #
 # To catch free riders, leave out each factor in turn and see whether the confidence falls. We call
-# a rule's confidence, divided by that of the best such shorter rule, its **gain**. A free rider
-# holds the gain near 1. For a rule with one factor, leaving it out gives the base rate, so its gain
-# is simply its lift.
+# a rule's confidence, divided by that of the best such shorter rule, its **gain** (no relation of
+# the gain fault). A free rider holds the gain near 1. For a rule with one factor, leaving it out
+# gives the base rate, so its gain is simply its lift.
 #
 # **Predict first.** How many of these rules will pass the paper's 35% and 85%? And if you want to
 # be rid of the free riders, which slider will do it?
@@ -378,11 +381,12 @@ def draw_rules(left, right, min_support=0.02, min_confidence=0.3, min_gain=0.0):
 
 
 # %% [markdown]
-# The paper's thresholds, the red star, lie far from every rule. Raising the confidence sheds
-# the free riders only together with every one-factor rule, and the right value would change with
-# each hazard's base rate. The gain needs no such luck. Set the confidence to 0 and the gain to 1.5:
-# about a dozen rules remain, and they name five factors. That is our method, and it is time to open
-# the envelope.
+# The paper's thresholds, the red star, lie far from every rule. Raise the confidence far enough and
+# the free riders do go, but so does every one-factor rule, and every rule for speeding, the rarest
+# hazard. The gain does not depend on how common a hazard is.
+#
+# Set the confidence to 0 and the gain to 1.5: about a dozen rules remain, and they name five
+# factors. That is our method, and it is time to look up which factors were planted.
 
 # %%
 show_source(mining.main_factors)
@@ -394,7 +398,9 @@ print("planted:", fleet.planted)
 #
 # We compare four ways of naming the factors. The obvious baseline is a **chi-squared test**, which
 # asks whether a hazard's rate differs between a factor's levels by more than chance would explain.
-# The strongest simple one needs no Apriori at all: name each single factor with a lift of 1.5.
+# The strongest simple one needs no Apriori at all: name each single factor with a lift of at least
+# 1.5. The table counts the factors that each way names; `exactly right` is 1 if they are the
+# planted five and no other.
 
 # %%
 factor_recovery(fleet)
@@ -498,8 +504,9 @@ if real is not None:
 # every one of these trips ended in a crash or a near-crash, so the base rates are not those of
 # everyday driving.
 #
-# Real data have no envelope to open. What we can do is to mine half of the vehicles and check the
-# rules on the other half. These are the stored scores over five such splits.
+# Real data have no list of planted factors to look up. What we can do is to mine half of the
+# vehicles and check the rules on the other half. These are the stored scores over five such splits.
+# The middle row applies the paper's thresholds to rules that end in a hazard, and finds none.
 
 # %%
 results.spread("rules_hundred_car")
@@ -529,15 +536,15 @@ results.spread("rules_hundred_car")
 #
 # ## Open task: causes among look-alikes
 #
-# `onehot` has 20,000 transactions of 24 items, and `hazard` says in which of them a hazard
-# occurred. Five rules cause it, each with two or three items. But every item in them has a
-# look-alike, as night had its headlights. Return the five, as lists of column numbers: `[[3, 17],
-# [0, 5, 9], ...]`.
+# This task has no published solution. `onehot` has 20,000 transactions of 24 items, and `hazard`
+# says in which of them a hazard occurred. Five rules cause it, each with two or three items. But
+# every item in them has a look-alike, as night had its headlights. Return the five, as lists of
+# column numbers: `[[3, 17], [0, 5, 9], ...]`.
 #
-# A rule counts only if it is exactly right, and the error is 1 − F1 over the rules. The baseline
-# returns every rule with a gain of 1.5 from `mining.rules_to`, look-alikes and all. Matching its
-# error earns half marks, and halving it earns full marks. Ask what is left of a look-alike's lift
-# among the transactions that a better rule does not cover.
+# A rule counts only if it is exactly right, and the error is 1 − F1 over the rules. The baseline is
+# this lesson's method: it returns every rule of up to three items with a gain of at least 1.5,
+# look-alikes and all. Matching its error earns half marks, and halving it earns full marks. Ask
+# what is left of a look-alike's lift among the transactions that a better rule does not cover.
 
 # %%
 STUDENT = "your id"

@@ -54,12 +54,12 @@ show(fig, "Seven lines, one a car, run parallel and then close up one by one int
 # %% [markdown]
 # ## From now to later
 #
-# To learn a forecast, we pair a record at time $t$ with the hazards of the same trip at $t + T$.
-# The **horizon** $T$ is five minutes to begin with.
+# To learn a forecast, we pair a record with the hazards of the same trip some time later. That time
+# is the **horizon**, and it is five minutes to begin with.
 #
 # Two records from one trip are near copies, and a model could score well just by recognising the
-# trip. So we **split by vehicle**. Like the paper, we hold out 3 taxis, 5 private cars and
-# 4 official cars. Mining is a kind of learning too, so it sees only the other 84.
+# trip. So we **split by vehicle**. Like the paper, we keep 12 for the test: 3 taxis, 5 private cars
+# and 4 official cars. Mining is a kind of learning too, so it sees only the other 84.
 
 # %%
 fleet = simulate_fleet(seed=0)
@@ -91,10 +91,10 @@ for high in came:
 print(f"scikit-learn: {roc_auc_score([1, 1, 0, 0, 0], came + did_not):.3f}")
 
 # %% [markdown]
-# It wins five pairs of six, or 0.833. That share is the **AUC**: the chance that a hazardous case
-# is ranked above a safe one, with a tie counted as half. Guessing scores 0.5 and a perfect ranking
-# 1, however rare the hazard. Notice that all five probabilities are below one half. Accuracy could
-# not tell this forecaster from the majority class; AUC can.
+# It wins five pairs of six, or 0.833. That share is the **AUC** of lesson 06: the chance that a
+# hazardous case is ranked above a safe one, with a tie counted as half. Guessing scores 0.5 and a
+# perfect ranking 1, however rare the hazard. Notice that all five probabilities are below one half.
+# Accuracy could not tell this forecaster from the majority class; AUC can.
 #
 # The name means *area under the curve*. Lower the threshold from 1 to 0, and plot recall against
 # the false alarm rate as you go. This is the **ROC curve**, and the area under it equals our share
@@ -122,11 +122,12 @@ lesson.check(pairwise_auc)
 # and move the nearest one, the **winner** $w_c$, part of the way towards it:
 #
 # $$
-# c = \operatorname*{argmin}_j \lVert x - w_j \rVert, \qquad w_c \leftarrow w_c + \gamma\,(x - w_c).
+# c = \operatorname*{argmin}_j \lVert x - w_j \rVert, \qquad w_c \leftarrow w_c + \eta\,(x - w_c).
 # $$
 #
-# The learning rate $\gamma$ lies between 0 and 1. Here is one step, with three nodes on a line of
-# speeds in km/h.
+# Here $w_j$ is node $j$, $\lVert \cdot \rVert$ is the straight-line distance, argmin picks the $j$
+# for which it is least, and $\leftarrow$ means "becomes". The learning rate $\eta$ lies between 0
+# and 1. Here is one step, with three nodes on a line of speeds in km/h.
 
 # %%
 speeds, x = np.array([30.0, 60.0, 100.0]), 72.0
@@ -152,9 +153,10 @@ def pull_nearest(nodes, x, rate):
 lesson.check(pull_nearest)
 
 # %% [markdown]
-# That is all that the paper states, and it is much like k-means. Kohonen's **self-organising map**
-# (SOM) adds one idea. The nodes have fixed places on a grid, and the winner drags its grid
-# neighbours along, so that nodes close on the grid come to stand for similar inputs.
+# That is all that the paper states, and it is much like the k-means of
+# [lesson 03](03_rbf_correction.ipynb). Kohonen's **self-organising map** (SOM) adds one idea. The
+# nodes have fixed places on a grid, and the winner drags its grid neighbours along, so that nodes
+# close on the grid come to stand for similar inputs.
 #
 # We use the batch form, which needs no learning rate. In each round, every node moves to a weighted
 # mean of many inputs $x_m$ at once:
@@ -165,7 +167,8 @@ lesson.check(pull_nearest)
 # $$
 #
 # Here $c(m)$ is the winner for $x_m$, and $d_{j,c}$ is the distance between two nodes *on the
-# grid*. The **width** $\sigma$ says how far the drag reaches, and it shrinks from round to round.
+# grid*. So the drag $h$ is 1 on the winner itself, and fades across the grid. The **width**
+# $\sigma$ says how far it reaches, and shrinks from round to round.
 
 # %%
 show_source(som.batch_update)
@@ -207,8 +210,9 @@ def draw_map(ax, rounds=12, side=8):
 # a smaller error, but fewer examples for each node.
 #
 # To predict with a map, we train it on the mined factors, written as columns of 0 and 1. Then each
-# node counts how often each hazard followed the inputs that it won. One imaginary example at the
-# fleet's overall rate keeps a node with few wins from being too sure.
+# node counts how often each hazard followed the inputs that it won. That share is its forecast. A
+# node that won a single input would forecast 0 or 1, so we give every node one imaginary example as
+# well, at the fleet's overall rate.
 
 # %%
 show_source(MapPredictor.fit)
@@ -217,7 +221,8 @@ show_source(MapPredictor.fit)
 # ## The network
 #
 # The simplest way from inputs $x$ to a probability is **logistic regression**. Take a weighted sum
-# with weights $w$ and a bias $b$, and squash it between 0 and 1 with the **sigmoid** function:
+# with weights $w$ (no longer the map's nodes) and a bias $b$, and squash it between 0 and 1 with
+# the **sigmoid** function:
 #
 # $$
 # p = \operatorname{sigmoid}(w \cdot x + b),
@@ -236,8 +241,9 @@ cases.assign(p=1 / (1 + np.exp(-(cases @ [1.5, 1.5] - 3))))
 # "night matters only on a long drive". Hazards can occur together, so each of the three outputs has
 # its own sigmoid and its own cross-entropy.
 #
-# The loop is the primer's, with **early stopping**. We watch the loss on a fifth of the training
-# vehicles, stop when it no longer falls, and keep the best network so far.
+# The loop is the primer's, with **early stopping**. We set a fifth of the training vehicles aside
+# as validation data, watch the loss on them, stop when it no longer falls, and keep the best
+# network so far.
 
 # %%
 show_source(NetworkPredictor.fit)
@@ -271,8 +277,9 @@ results.spread("vehicle_prediction")[["accuracy", "auc", "seconds"]]
 #
 # ## A warning in time
 #
-# Back to the platoon. A probability becomes a warning when it crosses a threshold. Real forecasts
-# waver, so a system often waits for a few high values in a row.
+# Back to the **platoon**, the line of cars that opened the lesson. A probability becomes a warning
+# when it crosses a threshold. Real forecasts waver, so a system often waits for a few high values
+# in a row.
 #
 # ### Exercise 3: when to warn
 #
@@ -375,6 +382,7 @@ show(fig, "For three hazards, bars for 12 vehicles and two sets of markers that 
 # In **ten-fold cross-validation** we deal the vehicles into ten groups. Each group takes a turn as
 # the test set while the other nine train, so that every vehicle is tested once. The paper describes
 # the reverse: train on one group, test on nine. We run both with the map, mining afresh each time.
+# The table gives the accuracy on each kind of road.
 
 # %%
 hazard_figures.road_accuracy(fleet)
@@ -386,9 +394,9 @@ hazard_figures.road_accuracy(fleet)
 #
 # ### The learning curve
 #
-# Why do the paper's folds score lower? They train on a tenth of the data. A **learning curve**
-# shows the score against the amount of training data. This one is noisy, so we draw our run over
-# the stored mean of five.
+# Why do the paper's folds score lower than ordinary ones? They train on a tenth of the data. A
+# **learning curve** shows the score against the amount of training data. This one is noisy, so we
+# draw our run over the stored mean of five.
 
 # %%
 curve, stored = hazard_figures.learning_curve(fleet), results.mean("vehicle_learning_curve")
@@ -553,10 +561,10 @@ if real is not None:
 results.spread("vehicle_prediction_100_car").drop(columns="seconds")
 
 # %% [markdown]
-# Be suspicious of the two perfect scores. The study's analysts coded speeding and fatigue once for
-# each event, so these never change within a trip, and persistence cannot be wrong. The factors'
-# good AUC for speeding is tainted too. One of them, the *decision*, is the analysts' verdict on
-# whether the manoeuvre was safe and legal, and they had seen the speeding when they gave it.
+# Be suspicious of the two perfect scores. The study's analysts judged speeding and fatigue once for
+# each trip, so these never change within it, and persistence cannot be wrong. The factors' good AUC
+# for speeding is tainted too. One of them, the *decision*, is the analysts' verdict on whether the
+# manoeuvre was safe and legal, and they had seen the speeding when they gave it.
 #
 # Only the short gap is a true forecast. There the factors are a little better than guessing, mined
 # or not. Persistence is much better, and the network with readings is best. The simulation showed
@@ -566,7 +574,7 @@ results.spread("vehicle_prediction_100_car").drop(columns="seconds")
 #
 # | The paper says | We measure | Why they may differ |
 # | --- | --- | --- |
-# | Mining raises accuracy. | No clear gain on either fleet. | It had 48 parameters; we have 12. |
+# | Mining raises accuracy. | No clear gain on either fleet. | It chose among 48 parameters; we have 12 factors. |
 # | Mining speeds up training. | About the same time. | Our network is small either way. |
 # | Accuracy is 89.5% to 92.4%. | About 85%, like never warning. | Other data, a monthly scale. |
 # | It levels off at 30% of the data. | Between 30% and 50%. | They broadly agree. |

@@ -129,7 +129,7 @@ ITEMS, TRANSACTIONS = 24, 20_000
 def _case(student: np.random.Generator, draw: np.random.Generator) -> Case:
     """Twelve independent items and a look-alike of each. Five rules use one of each pair."""
     originals = draw.random((TRANSACTIONS, ITEMS // 2)) < draw.uniform(0.3, 0.45, ITEMS // 2)
-    look_alikes = originals ^ (draw.random(originals.shape) < student.uniform(0.1, 0.2))
+    look_alikes = originals ^ (draw.random(originals.shape) < student.uniform(0.05, 0.1))
     order = draw.permutation(ITEMS)
     onehot = np.hstack([originals, look_alikes])[:, order]
     columns = np.argsort(order)[: ITEMS // 2]
