@@ -33,12 +33,20 @@ class Noise:
         scattered, deviation = self.scattered(start, stop)
         healthy = np.maximum(*(s[after] - s[start] for s in (self.returning, self.wandering)))
         plausible = self.evidence.faulty(2 * deviation) + np.log(2 * deviation / np.sqrt(length))
-        rough = np.sqrt((self.jumps[stop] - self.jumps[start + 1]) / np.maximum(length - 1, 1))
+        rough = self.roughness(start, stop)
         slight = (
             4 * length * np.log(np.clip(np.minimum(rough, 2 * deviation) / self.flutter, 1e-9, 1))
         )
         odds = PRIOR - np.log(4 * length) + plausible + slight + scattered - healthy
         return np.where(length > SHORT, odds, -np.inf)
+
+    def roughness(self, start: np.ndarray | int, stop: np.ndarray | int) -> np.ndarray:
+        """The root mean square of the jumps within each stretch."""
+        return np.sqrt((self.jumps[stop] - self.jumps[start + 1]) / np.maximum(stop - start - 1, 1))
+
+    def confirmed(self, start: int, stop: int) -> bool:
+        """False if the noise, taken as a whole, is no more than flutter."""
+        return bool(self.roughness(start, stop) > 0.85 * self.flutter)
 
     def scattered(self, start: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each stretch's log density as noise, the reading after it included, and its deviation."""

@@ -14,6 +14,7 @@ REACH = 12  # each boundary is paired with this many later ones
 NUDGES = np.arange(-12, 13)
 SPIKE_ALLOWANCE = 3.0  # log odds: to replace one healthy reading by mistake costs little
 STORM = 8.0  # the bustle at a stretch's two edges, together
+SLIGHT = 2.0  # units
 QUIET = 5  # readings for which noise may seem to pause
 
 
@@ -29,12 +30,13 @@ def search(evidence: Evidence, least: float, keenness: float = 1.0) -> list[Stre
     start, stop, odds = (np.concatenate(column) for column in zip(*tests.values(), strict=True))
     test = np.repeat(np.arange(len(tests)), [len(found[0]) for found in tests.values()])
 
-    # While the neighbours leap about too, a brief disagreement may be a matter of timing.
+    # A brief disagreement may be mere timing while the neighbours leap about too, or mere flutter.
     stormy = evidence.track.bustle[start] + evidence.track.bustle[evidence.end(stop)] > STORM
-    odds -= SPIKE_ALLOWANCE * (stormy & (stop - start <= SHORT))
+    excused = stormy | (np.abs(evidence.surprise[start]) < SLIGHT * evidence.health.unit)
+    odds -= SPIKE_ALLOWANCE * (excused & (stop - start <= SHORT))
     chosen = best_set(start, stop, odds)
     # Spikes get their allowance afterwards, or they would displace the edges of longer faults.
-    lenient = odds + SPIKE_ALLOWANCE * (~stormy & (stop - start == 1))
+    lenient = odds + SPIKE_ALLOWANCE * (~excused & (stop - start == 1))
     gain = np.where(stop - start == 1, np.minimum(lenient, 1), 0)
     gain[chosen] = 1e3
     names = list(tests)
@@ -43,11 +45,7 @@ def search(evidence: Evidence, least: float, keenness: float = 1.0) -> list[Stre
         for which in (best_set(start, stop, gain), best_set(start, stop, odds - least))
     )
     faults = _settled(_joined(faults), {"shift": shift, "noise": noise}, evidence.count)
-    # With no neighbour to say otherwise, a lasting shift may be a real step: it stays a doubt.
-    faults = [
-        f if f.test != "shift" or shift.witnessed(f.start, f.stop) else f._replace(odds=0)
-        for f in faults
-    ]
+    faults += _held(faults, *tests["stuck"])
     return faults + [doubt for doubt in doubts if doubt.odds <= 0]
 
 
@@ -109,14 +107,27 @@ def _joined(faults: list[Stretch]) -> list[Stretch]:
     return joined
 
 
+def _held(
+    faults: list[Stretch], start: np.ndarray, stop: np.ndarray, odds: np.ndarray
+) -> list[Stretch]:
+    """The stuck runs that lost only by touching others: a sensor may stick again and again."""
+    taken = np.zeros(stop.max(initial=0) + 1, bool)
+    for fault in faults:
+        margin = fault.test != "stuck"
+        taken[max(fault.start - margin, 0) : fault.stop + margin] = True
+    likely = zip(start[odds > 0].tolist(), stop[odds > 0].tolist(), odds[odds > 0], strict=True)
+    return [Stretch(a, b, "stuck", value) for a, b, value in likely if not taken[a:b].any()]
+
+
 def _settled(faults: list[Stretch], tests: dict[str, Shift | Noise], count: int) -> list[Stretch]:
-    """Let each fault's test place its boundaries exactly, within the room between the others."""
+    """Let each fault's test place it exactly, between the others, then confirm or doubt it."""
     settled: list[Stretch] = []
     for i, fault in enumerate(faults):
         if fault.test in tests:
             earliest = settled[-1].stop + 1 if settled else 0
             latest = faults[i + 1].start - 1 if i + 1 < len(faults) else count
             start, stop = tests[fault.test].settle(fault.start, fault.stop, earliest, latest)
-            fault = fault._replace(start=start, stop=stop)
+            odds = fault.odds if tests[fault.test].confirmed(start, stop) else 0
+            fault = Stretch(start, stop, fault.test, odds)
         settled.append(fault)
     return settled

@@ -76,10 +76,14 @@ class Shift:
                 found.append((lowest[peak], peak, gain[peak]))
         return found
 
-    def witnessed(self, start: int, stop: int) -> bool:
-        """Whether a shift is brief enough to be a spike, or neighbours saw most of it."""
-        brief = stop - start <= SHORT and start > 0 and stop < self.evidence.count
-        return bool(brief or self.evidence.track.supported[start:stop].mean() > 0.5)
+    def confirmed(self, start: int, stop: int) -> bool:
+        """False for a shift that may be real: one that no neighbour saw, or a smooth swell."""
+        evidence, track = self.evidence, self.evidence.track
+        enclosed = start > 0 and stop < evidence.count
+        if enclosed and stop - start <= SHORT:
+            return True
+        swell = enclosed and np.abs(track.jump[[start, stop]]).max() < evidence.health.unit
+        return bool(track.supported[start:stop].mean() > 0.5 and not swell)
 
     def settle(self, start: int, stop: int, earliest: int, latest: int) -> tuple[int, int]:
         """Move boundaries that have no sharp jump to where a straight line fits best.

@@ -43,19 +43,21 @@ def best_set(start: np.ndarray, stop: np.ndarray, gain: np.ndarray) -> np.ndarra
 def without_echoes(
     found: list[list[Stretch]], neighbours: list[np.ndarray], distrusted: np.ndarray
 ) -> list[list[Stretch]]:
-    """Drop each stretch that coincides with a stronger one in a neighbour it was compared with.
+    """Drop each new stretch that coincides with a stronger new one in a neighbour.
 
     A fault pulls its neighbours' estimates with it, so that they seem faulty too, only less so.
     If both are real, the next round finds the weaker again, without that neighbour.
     """
-    culprits = [
-        [(a, b, odds) for a, b, _, odds in stretches if distrusted[a:b, sensor].mean() < 0.5]
+    fresh = [
+        [s for s in stretches if distrusted[s.start : s.stop, sensor].mean() < 0.5]
         for sensor, stretches in enumerate(found)
     ]
     kept = []
-    for stretches, near in zip(found, neighbours, strict=True):
-        rivals = np.reshape(sorted(rival for other in near for rival in culprits[other]), (-1, 3))
-        kept.append([s for s in stretches if s.test == "stuck" or not _outweighed(s, *rivals.T)])
+    for stretches, suspects, near in zip(found, fresh, neighbours, strict=True):
+        rivals = sorted((s.start, s.stop, s.odds) for other in near for s in fresh[other])
+        columns = np.reshape(rivals, (-1, 3)).T
+        echoes = {s for s in suspects if s.test != "stuck" and _outweighed(s, *columns)}
+        kept.append([s for s in stretches if s not in echoes])
     return kept
 
 
