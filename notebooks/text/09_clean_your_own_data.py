@@ -305,13 +305,15 @@ show_source(naming.name)
 # ## 6. Correct
 #
 # The faulty readings are replaced by the estimate from healthy neighbours, pinned to the
-# sensor's own good readings on either side. An estimate without a margin invites too much trust,
-# so each comes with a **90% interval**: a range that should hold the truth nine times in ten.
+# sensor's own good readings on either side. An offset or a drift has not destroyed the signal, so
+# it is subtracted instead, where that is more certain. An estimate without a margin invites too
+# much trust, so each comes with a **90% interval**: a range that should hold the truth nine times
+# in ten.
 #
 # To find it, we rehearse. Hide stretches of healthy readings, "correct" them, and note each
 # **error**, the truth less the estimate. If the middle 90% of those errors run from −0.4 to
-# +0.7 °C, an estimate of 15.0 gets the interval 14.6 to 15.7. This needs no bell curve, which
-# matters for lopsided quantities such as dust.
+# +0.7 °C, an estimate of 15.0 gets the interval 14.6 to 15.7. This needs no bell curve. `clean`
+# refines the idea by letting the width grow with the distance to the nearest good reading.
 #
 # ### Exercise 3: an interval from a rehearsal
 #
@@ -330,6 +332,14 @@ lesson.check(interval)
 # %% [markdown]
 # ## All six stages, on real faults
 #
+# Here is the function itself. It first sets aside runs so long that they need no neighbour's
+# opinion, which is how it sees a freeze. Then it forms the families; `judge` does the rounds of
+# estimating and weighing, and the corrections; and the `ledger` names and collects what was found.
+
+# %%
+show_source(wsnlab.clean)
+
+# %% [markdown]
 # We hand over the bare table: no positions, no list of known faults.
 
 # %%
@@ -412,6 +422,15 @@ show(fig, "Recall rises with the size of the fault, sooner for clean than for th
 truth, low, high = quiet.values, found.lower.to_numpy(), found.upper.to_numpy()
 replaced = planted.truth & ~np.isnan(low)
 print(f"The 90% intervals hold {np.mean(((low <= truth) & (truth <= high))[replaced]):.0%}.")
+
+# %% [markdown]
+# That was one run on one network, with many faint faults. The next table is stored, from
+# `make results`: faults of 3 to 8 units, five seeds, five networks. A kind's row gives the share
+# of its readings found, "named" the share of found faults named rightly, "error ratio" the
+# corrections' RMSE over the neighbour median's, and "coverage" the share of intervals that held.
+
+# %%
+wsnlab.results.spread("cleaning").T
 
 # %% [markdown]
 # ## Where it breaks
