@@ -401,7 +401,9 @@ flagged = {
     "clean": found.flags.to_numpy() == 4,
     "neighbour median": gap > metrics.best_threshold(planted.truth, gap),
 }
-pd.DataFrame({name: metrics.reading_scores(planted.truth, f) for name, f in flagged.items()}).T
+pd.DataFrame(
+    {name: metrics.reading_scores(planted.truth, f) for name, f in flagged.items()}
+).T.round(3)
 
 # %%
 fig, ax = plt.subplots(figsize=(8, 3))
@@ -412,7 +414,7 @@ for name, mask in flagged.items():
 ax.set(xlabel=f"size of the fault (units of {unit:.1f} °C)", ylabel="share of its readings found")
 ax.set(ylim=(0, 1.05), title="Large faults are found; the faintest slip past both detectors")
 ax.legend(loc="lower right")
-show(fig, "Recall rises with the size of the fault, sooner for clean than for the median.")
+show(fig, "Recall rises with the size of the fault, far higher for clean than for the median.")
 
 # %% [markdown]
 # This curve is what "good" means for this network: *no fault above a certain size*. Report it
@@ -497,12 +499,13 @@ fault_browser(my_result)
 
 # %%
 my_scores = trial(mine)
-my_scores
+my_scores.round(3)
 
 # %% [markdown]
 # Your data's real faults count as false flags here, since nobody planted them. And if a kind is
 # seldom found, then its absence from your repair list means little. In the humidity, that kind is
-# "stuck": it is rounded to whole percents, so healthy sensors often hold still for an hour.
+# "stuck": it is rounded to whole percents, so healthy sensors often hold still for an hour. A fault
+# that is missed is not corrected either, which can push the error ratio above 1.
 #
 # To keep the results, run this in a terminal. It writes every reading with its flag and
 # correction, the repair list, and a report that you can send to someone.
