@@ -3,7 +3,7 @@ BIN = .venv/bin
 ONE_THREAD = OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 INSTALL = -m pip install --disable-pip-version-check -c constraints.txt
 
-.PHONY: lab test lint notebooks results bench site
+.PHONY: lab test lint notebooks results bench peers site
 
 lab: .venv/.course
 	$(BIN)/wsnlab lab notebooks $(ARGS)
@@ -25,13 +25,17 @@ results: .venv/.course
 bench: .venv-bench/.peers
 	$(ONE_THREAD) .venv-bench/bin/python benchmarks/report.py $(ONLY)
 
+peers: .venv-bench/.peers
+	$(ONE_THREAD) .venv-bench/bin/python benchmarks/cleaning_peers.py
+
 site: .venv/.tools
-	rm -rf build/site site
-	mkdir -p build/site/notebooks
-	cp -R docs CONTRIBUTING.md build/site
-	cp notebooks/*.ipynb build/site/notebooks
-	cat README.md docs/site/contents.txt > build/site/index.md
-	$(BIN)/sphinx-build -q --fail-on-warning -c docs/site -d build/site/.doctrees build/site site
+	rm -rf build site
+	mkdir -p build/pages/notebooks
+	cp -R docs CONTRIBUTING.md build/pages
+	cp notebooks/*.ipynb build/pages/notebooks
+	cat README.md docs/site/contents.txt > build/pages/index.md
+	$(BIN)/sphinx-build -q --fail-on-warning -c docs/site -d build/doctrees build/pages build/html
+	mv build/html site
 
 .venv/bin/python .venv-bench/bin/python:
 	@$(PYTHON) -c 'import sys; sys.exit("wsnlab needs Python 3.11 or later: make PYTHON=python3.12 ..." if sys.version_info < (3, 11) else 0)'
