@@ -90,9 +90,9 @@ except ValueError as error:
     print(error)
 
 # %% [markdown]
-# Is that the third of April or the fourth of March? A longer file would tell, by holding a 13th
-# or by running on past midnight. This one cannot, so the reader stops and asks. A guess would be
-# right about half the time, and you would not know which half.
+# Is that the third of April or the fourth of March? A longer file would tell, by holding a 13th or
+# by running on past midnight. This one cannot, so the **reader**, `wsnlab.read`, stops and asks. A
+# guess would be right about half the time, and you would not know which half.
 
 # %%
 greenhouse = wsnlab.read(path, date_order="dmy")
@@ -131,9 +131,10 @@ lesson.check(on_grid)
 # %% [markdown]
 # ## 2. Relate
 #
-# Your file may have no positions, and its columns may not all measure the same thing. So we let
-# the readings say who is whose neighbour. To make that hard, we put six of Vlinder's thermometers
-# in one table with four of its hygrometers and a made-up battery voltage.
+# Your file may have no positions, and its columns may not all measure the same thing. So we let the
+# readings say who is whose neighbour. To make that hard, we put six of Vlinder's thermometers in
+# one table with four of its hygrometers, which measure humidity in %, and a made-up battery
+# voltage.
 #
 # As [lesson 01](01_cross_correlation.ipynb) warned, a daily cycle or a trend makes readings
 # correlate with almost anything. So we compare their *changes*.
@@ -160,8 +161,9 @@ groups = [list(mixed.columns[members]) for members in families(related(mixed.to_
 groups
 
 # %% [markdown]
-# `clean` links two columns if their changes correlate positively, beyond chance, and are of a
-# similar size. Linked columns form a family, and each family is judged on its own.
+# Humidity falls as temperature rises, hence the blue; the battery follows neither. `clean` links
+# two columns only if their changes correlate positively, beyond chance, and are of a similar size.
+# Linked columns form a **family**, and each family is judged on its own.
 #
 # A column without neighbours can still be checked for spikes and for sticking. It cannot be
 # checked for an offset, and the result must say so instead of calling it good.
@@ -251,6 +253,7 @@ lesson.check(stuck_odds)
 # value of $p$ fit both the short runs and the long ones?
 
 # %%
+# A run's length is the distance from one change to the next.
 lengths = np.concatenate(
     [np.diff(np.flatnonzero(np.diff(series) != 0)) for series in quiet.values.T]
 )
@@ -280,8 +283,8 @@ def draw(ax, p=0.5):
 #
 # So `clean` asks how often this sensor was changing *just before and after* the run, and what its
 # neighbours did meanwhile. It weighs offsets, drifts, spikes and noise in the same way, against
-# what it has learned about healthy jumps in this very network. A stretch is faulty when the odds
-# favour a fault, and suspect when they come close. That is why there is no threshold for you to
+# what it has learned about healthy jumps in this very network. A stretch is *faulty* when the odds
+# favour a fault, and *suspect* when they come close. That is why there is no threshold for you to
 # set: the yardstick comes from the data, in whatever unit they are.
 #
 # ## 5. Name
@@ -289,7 +292,9 @@ def draw(ax, p=0.5):
 # A fault that has been found gets the name of the nearest **prototype**, as in
 # [lesson 02](02_prototypical_networks.ipynb). There, an encoder learned the space from labelled
 # windows. Your file has none, so here the space is five **traits** of a fault's shape, each from 0
-# to 1, and the prototypes are written down.
+# to 1, and the prototypes are written down. The traits ask whether the fault is *brief*, whether
+# the readings are *flat*, and whether the error is *scattered*, *growing*, or *proportional* to the
+# reading.
 
 # %%
 pd.DataFrame(naming.PROTOTYPES, naming.TRAITS).T
@@ -298,17 +303,22 @@ pd.DataFrame(naming.PROTOTYPES, naming.TRAITS).T
 show_source(naming.name)
 
 # %% [markdown]
-# An error that grows from half its final size has "growing" 0.5 and no other trait. That is 0.5
-# from the offset's prototype and nearer to the drift's, so it is a drift. Pass faults that you have
-# named yourself as `examples=`, and they move these prototypes or add new ones.
+# Take an error that grows from 2 to 4 °C. Half of its final size is growth, so its "growing" is 0.5
+# and its other traits are 0. That lies 0.5 from the offset's prototype and 0.35 from the drift's,
+# so it is a drift. A fault far from every prototype is "unknown": the answer that lesson 02's
+# softmax could not give.
+#
+# Pass faults that you have named yourself as `examples=`, and they move these prototypes or add new
+# ones.
 #
 # ## 6. Correct
 #
-# The faulty readings are replaced by the estimate from healthy neighbours, pinned to the
-# sensor's own good readings on either side. An offset or a drift has not destroyed the signal, so
-# it is subtracted instead, where that is more certain. An estimate without a margin invites too
-# much trust, so each comes with a **90% interval**: a range that should hold the truth nine times
-# in ten.
+# The faulty readings are replaced by the estimate from healthy neighbours, anchored to the sensor's
+# own good readings on either side, as in lesson 03. An offset or a drift has not destroyed the
+# signal, so it is subtracted instead, where that is more certain.
+#
+# An estimate without a margin invites too much trust, so each comes with a **90% interval**: a
+# range that should hold the truth nine times in ten.
 #
 # To find it, we rehearse. Hide stretches of healthy readings, "correct" them, and note each
 # **error**, the truth less the estimate. If the middle 90% of those errors run from −0.4 to
@@ -353,11 +363,13 @@ ax.set_title("Without labels, it finds the stuck station (a row) and the freezes
 show(fig, "Flags by station and day. Station 5 and three bands across all stations are faulty.")
 
 # %% [markdown]
-# Every reading gets a flag. Only those flagged 4 are changed, and those flagged 9 filled in. Note
-# that "not judged" is not "good": it says that nothing could have shown a fault there.
+# Until now a flag was yes or no. Here every reading gets one of the five in the legend. Only the
+# faulty (4) are changed, and the missing (9) filled in. Note that "not judged" is not "good": it
+# says that nothing could have shown a fault there.
 #
-# `result.faults` is the repair list, a row a fault. Its confidence is the odds turned into a
-# probability. Here are the longest faults after the last freeze, leaving out `vlinder05`.
+# `result.faults` is the repair list, a row a fault. Its `confidence` is the odds turned into a
+# probability: 20 to 1 becomes about 0.95. Here are the longest faults after the last freeze,
+# leaving out `vlinder05`.
 
 # %%
 after_freezes = result.faults[result.faults["start"] > "2022-09-09 12:00Z"]
@@ -386,9 +398,10 @@ fault_browser(result)
 # Your data have no labels, so you cannot count the mistakes. But you can do what we have done all
 # through the course: plant faults, clean again, and see which come back.
 #
-# Sizes are counted in **units**, where one unit is how far a typical sensor strays from its
-# neighbours' median. We plant everything from the faint to the blatant. Beside `clean` runs
-# lesson 00's detector, with an advantage: its threshold is tuned on the answers.
+# So that any network can be tested alike, we count sizes in **fault units**, where one unit is how
+# far a typical sensor strays from its neighbours' median. We plant everything from the faint to the
+# blatant. Beside `clean` runs lesson 00's detector, with an advantage: its threshold is tuned on
+# the answers.
 
 # %%
 unit = fault_unit(quiet)
@@ -427,9 +440,10 @@ print(f"The 90% intervals hold {np.mean(((low <= truth) & (truth <= high))[repla
 
 # %% [markdown]
 # That was one run on one network, with many faint faults. The next table is stored, from
-# `make results`: faults of 3 to 8 units, five seeds, five networks. A kind's row gives the share
-# of its readings found, "named" the share of found faults named rightly, "error ratio" the
-# corrections' RMSE over the neighbour median's, and "coverage" the share of intervals that held.
+# `make results`: faults of 3 to 8 units, five seeds, five networks. A kind's row gives the share of
+# its readings found, "named" the share of found faults named rightly, "false flags" the false alarm
+# rate, "error ratio" the corrections' RMSE over the neighbour median's, and "coverage" the share of
+# intervals that held.
 
 # %%
 wsnlab.results.spread("cleaning").T
@@ -469,8 +483,8 @@ show(fig, "Three faults that clean misses: a constant bias, a slow creep and a s
 # ## Your own data
 #
 # Choose a file, or several if you have one a sensor. If the reader asks for an argument, type it
-# into its field and press Enter. The file goes to wherever this notebook runs, so on Binder or
-# another shared server use nothing confidential.
+# into its field and press Enter. The file goes to wherever this notebook runs, so on a shared
+# server, such as the free Binder service, use nothing confidential.
 
 # %%
 upload = Upload()
@@ -493,6 +507,10 @@ my_result
 fault_browser(my_result)
 
 # %% [markdown]
+# Look at the corrections too. If one runs dead level, `clean` has taken the sensor's highest or
+# lowest healthy reading for a limit, as 100% is for humidity. For a sensor with few healthy
+# readings, that can be wrong.
+#
 # If many sensors have a "fault" at the same moment, suspect the logger or the reading of the file
 # before the sensors. Then measure how far to trust the result. `trial` plants faults of 3 to 8
 # units in your data and scores what comes back.
@@ -523,6 +541,8 @@ my_scores.round(3)
 # - Without labels, plant faults to measure trust. That says nothing of faults you did not imagine.
 #
 # ## Open task: the term project
+#
+# This task has no published solution.
 #
 # **Part 1: beat `clean`.** Your student id gives you a simulated network. `history` holds three
 # healthy days just after calibration, starting at midnight, and `values` the next three. Besides
