@@ -24,11 +24,12 @@ from wsnlab.metrics import reading_scores
 from wsnlab.network import Network
 from wsnlab.progress import track
 from wsnlab.results import TABLES, mean, spread
-from wsnlab.results.__main__ import SEEDS, markdown
+from wsnlab.results.__main__ import markdown
 from wsnlab.results.studies.lesson_09 import BENCHMARKS
 
 NAME = "cleaning_peers"
 PAGE = Path(__file__).parents[1] / "docs" / f"{NAME}.md"
+SEEDS = range(3)  # tuning SaQC takes minutes a seed
 TOOLS = ("titanlib", "SaQC", "PyOD")
 UNIONS = [("titanlib", "SaQC"), ("titanlib", "PyOD"), ("SaQC", "PyOD"), TOOLS]
 METHOD = """\
@@ -165,7 +166,7 @@ def page() -> str:
         "# Cleaning against other tools\n\n"
         "`.venv-bench/bin/python benchmarks/cleaning_peers.py` rewrites this page; `make bench` "
         "installs the peers. A cell is F1 per reading, as the mean ± the standard deviation over "
-        f"seeds 0 to 4.\n\n{markdown(table)}\n\n"
+        f"seeds 0 to {SEEDS[-1]}.\n\n{markdown(table)}\n\n"
         f"Errors are 1 - F1. Those of `clean` are {verdicts[0]}, and {verdicts[1]}.\n\n"
         f"{METHOD}\nVersions: {versions}.\n"
     )

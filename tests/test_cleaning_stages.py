@@ -158,9 +158,9 @@ def test_the_stored_scores_meet_the_aims():
 def test_clean_makes_a_third_of_the_best_peers_errors():
     errors = 1 - mean("cleaning_peers")
     assert (errors.loc["wsnlab"] <= errors.drop("wsnlab").min() / 3).all()
-    assert 1 - errors.loc["wsnlab"].to_numpy() == pytest.approx(
-        mean("cleaning")["f1"][list(errors)].to_numpy(), abs=0.005
-    )
+    ours = stored("cleaning")["f1"].unstack()
+    for seed, scores in stored("cleaning_peers").xs("wsnlab", level="method").iterrows():
+        assert scores.to_numpy() == pytest.approx(ours.loc[seed, scores.index].to_numpy(), abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ REACH = 12  # each boundary is paired with this many later ones
 NUDGES = np.arange(-12, 13)
 SPIKE_ALLOWANCE = 3.0  # log odds: to replace one healthy reading by mistake costs little
 STORM = 8.0  # the bustle at a stretch's two edges, together
-SLIGHT = 2.0  # units
+SLIGHT = 2.0  # units: a smaller departure may be flutter
 QUIET = 5  # readings for which noise may seem to pause
 
 
