@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, cast
 
 import ipywidgets
 import matplotlib.pyplot as plt
@@ -11,6 +11,7 @@ from IPython.display import display
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 
 from wsnlab.course.style import png_of
 
@@ -43,7 +44,7 @@ class Explorer:
         self, axes: list[Axes], draw: Callable[..., None], controls: dict[str, Any], alt: str
     ) -> None:
         self.axes, self.draw, self.controls, self.alt = axes, draw, controls, alt
-        self.figure: Any = axes[0].get_figure(root=True)
+        self.figure = cast(Figure, axes[0].get_figure(root=True))
         plt.close(self.figure)
         self.canvas = FigureCanvasAgg(self.figure)
         self.backdrop = {artist for ax in axes for artist in ax.get_children()}

@@ -1,4 +1,4 @@
-"""Correct faulty readings: with their positions known, and behind a real detector."""
+"""Correct faulty readings: with perfect flags, and behind a real detector."""
 
 import time
 from collections.abc import Callable
@@ -21,7 +21,7 @@ TOLERANCE = 1.0  # in units of the setting's scale: 1 °C for temperature
 def correction(network: Network, share: float = 0.1, seed: int = 0) -> pd.DataFrame:
     """Score each corrector on later steps, of which `share` of the readings are made faulty.
 
-    `rmse` is over the faulty readings, with their positions known. The other columns are for the
+    `rmse` is over the faulty readings, with perfect flags. The other columns are for the
     whole chain, in which one detector says what to replace: `accuracy` is the share of faulty
     readings that end within the tolerance of the truth, `harm` the share of healthy readings
     pushed out of it, and `seconds` the processor time to detect and correct, without training.

@@ -30,7 +30,8 @@ def network_map(
     if neighbours is not None:
         links = [points[[i, j]] for i, row in enumerate(neighbours) for j in row]
         ax.add_collection(LineCollection(links, color="#cccccc", linewidth=0.7, zorder=0))
-    ax.scatter(*points.T, **{"s": 22, "color": COLOURS["blue"]} | style)
+    style = {"s": 22, "color": COLOURS["blue"], **style}
+    ax.scatter(*points.T, **style)
     return points
 
 

@@ -71,10 +71,10 @@ EXERCISES = [
         "for each row.",
         mistakes={
             "The sign is reversed: a sensor that reads too high should have a positive gap.": (
-                lambda *inputs: -gap_from_neighbours(*inputs)
+                lambda values, sensor, others: -gap_from_neighbours(values, sensor, others)
             ),
             "Keep the sign: it tells too warm from too cold.": (
-                lambda *inputs: np.abs(gap_from_neighbours(*inputs))
+                lambda values, sensor, others: np.abs(gap_from_neighbours(values, sensor, others))
             ),
             "That is the neighbours' mean, which one faulty neighbour can drag away.": (
                 lambda values, sensor, others: values[:, sensor] - values[:, others].mean(axis=1)

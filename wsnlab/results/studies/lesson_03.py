@@ -21,7 +21,7 @@ def _verdict(means: pd.DataFrame, claimed_gain: float) -> str:
         f"{seconds['paper RBF']:.2f} s, and {best} {accuracy[best]:.1%} in {seconds[best]:.2f} s. "
         f"The residual RBF's error is {error['residual RBF'] / error['neighbour median']:.2f} of "
         f"the neighbour median's and {error['residual RBF'] / error['linear']:.3f} of linear's. "
-        f"With the positions known, {error.idxmin()} has the lowest error."
+        f"With perfect flags, {error.idxmin()} has the lowest error."
     )
 
 
@@ -35,7 +35,7 @@ STUDIES = [
         "10% of readings abnormal",
         "Vlinder temperature without its real faults: steps before 2,400 for training, and those "
         "after it with faults of five kinds, 2-6 °C and 12-60 steps. `rmse` (°C) is over the "
-        "faulty readings, with their positions known. The rest is for the whole chain, behind one "
+        "faulty readings, with perfect flags. The rest is for the whole chain, behind one "
         "prototypical detector: `accuracy` is the share of faulty readings that end within 1 °C "
         "of the truth, `harm` the share of healthy ones pushed further off than that, and "
         "`seconds` the processor time to detect and correct. `anchored linear` is the linear "

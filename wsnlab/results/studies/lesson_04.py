@@ -5,7 +5,7 @@ import pandas as pd
 import wsnlab
 from wsnlab.results.study import Study
 
-TITLE = "DQN cleaning (lesson 04)"
+TITLE = "Lesson 04: DQN cleaning"
 
 
 def _holds(condition: bool) -> str:

@@ -7,7 +7,7 @@ from wsnlab.data.fleet import simulate_fleet
 from wsnlab.data.hundred_car import hundred_car
 from wsnlab.results.study import Study
 
-TITLE = "Predicting hazards in a vehicle network (lesson 08)"
+TITLE = "Lesson 08: predicting hazards"
 PAPER_BY_ROAD = pd.Series({"highway": 0.895, "suburban": 0.919, "town": 0.924})
 COLUMNS = (
     "Accuracy (a warning above one half) and AUC are means over the three hazards; seconds are "
