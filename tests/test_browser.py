@@ -115,4 +115,4 @@ def test_upload_a_file_and_clean_it(server, page, tmp_path):
 
     cell = page.locator(".jp-CodeCell", has_text="wsnlab.clean(mine)")
     cell.locator(".cm-content").press("Control+Enter")
-    expect(cell.locator(".jp-OutputArea")).to_contain_text("7 sensors")
+    expect(cell.locator(".jp-OutputArea")).to_contain_text("in 4,200 readings")
