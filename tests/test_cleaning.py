@@ -119,6 +119,29 @@ def test_a_long_offset_does_not_become_the_standard(fault):
     assert ((clean(planted.network).flags == 4) != planted.truth).to_numpy().sum() <= 5
 
 
+def test_a_switch_to_fahrenheit_is_one_fault():
+    frame = wsnlab.load("vlinder").without_faults().readings.iloc[2420:, :12].copy()
+    frame.iloc[1200:, 3] = 1.8 * frame.iloc[1200:, 3] + 32
+    faults = clean(frame).faults.query("sensor == 'vlinder04' and kind != 'dropout'")
+    assert faults[["start", "end"]].to_numpy().tolist() == [list(frame.index[[1200, -1]])]
+
+
+def test_showers_that_every_gauge_catches_are_kept():
+    rng = np.random.default_rng(1)
+    showers = (rng.random((2000, 1)) < 0.05) * rng.gamma(1, 2, (2000, 1))
+    rain = pd.DataFrame(showers * rng.uniform(0.5, 1.5, (2000, 6))).round(1)
+    dry_step = np.flatnonzero(showers == 0)[500]
+    rain.iloc[dry_step, 0] = 40
+    faulty = (clean(rain).flags == 4).to_numpy()
+    assert faulty[dry_step, 0] and faulty[rain > 0].mean() < 0.05
+
+
+def test_the_top_of_a_short_healthy_record_is_no_ceiling():
+    result = clean(wsnlab.load("vlinder", value="humidity").steps(3456))
+    stuck = result.corrected["vlinder05"].iloc[400:600]
+    assert stuck.std() > 0.1 and stuck.min() > 89
+
+
 def test_a_gap_does_not_hide_a_stuck_run():
     frame = inject(HEALTHY, [FAULTS[3]]).network.readings.copy()
     frame.iloc[383:420:3, 3] = np.nan

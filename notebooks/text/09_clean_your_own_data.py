@@ -507,10 +507,6 @@ my_result
 fault_browser(my_result)
 
 # %% [markdown]
-# Look at the corrections too. If one runs dead level, `clean` has taken the sensor's highest or
-# lowest healthy reading for a limit, as 100% is for humidity. For a sensor with few healthy
-# readings, that can be wrong.
-#
 # If many sensors have a "fault" at the same moment, suspect the logger or the reading of the file
 # before the sensors. Then measure how far to trust the result. `trial` plants faults of 3 to 8
 # units in your data and scores what comes back.

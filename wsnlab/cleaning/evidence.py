@@ -10,6 +10,7 @@ from wsnlab.cleaning.health import Health, clues, log_t, unrest
 from wsnlab.cleaning.track import Track
 
 SHORT = 3  # a shift of up to this many readings is a spike
+FAR = 10.0  # widths, and units, from zero: such a residual cannot border on a fault
 TYPICAL = 4.0  # units: the size of a typical fault
 
 
@@ -37,6 +38,12 @@ class Evidence:
         over_gaps = (track.elapsed >= 1.5) * track.width * np.sqrt(1 - kept**2)
         self.floor = np.maximum(over_gaps, track.rounding / 2)
         self.scale = self.jump_scale(self.everywhere, self.unrest)
+        far = np.abs(track.residual) > FAR * np.maximum(track.width, health.unit)
+        self.far = np.pad(far & track.supported, 1)
+
+    def partial(self, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+        """True for a stretch beside a reading that is far out too: it is part of a longer fault."""
+        return self.far[start] | self.far[stop + 1]
 
     def end(self, stop: np.ndarray) -> np.ndarray:
         """The reading after each stretch, or the last one where there is none after it."""

@@ -45,8 +45,9 @@ class Noise:
         return np.sqrt((self.jumps[stop] - self.jumps[start + 1]) / np.maximum(stop - start - 1, 1))
 
     def confirmed(self, start: int, stop: int) -> bool:
-        """False if the noise, taken as a whole, is no more than flutter."""
-        return bool(self.roughness(start, stop) > 0.85 * self.flutter)
+        """False if the noise, taken as a whole, is only flutter, or showers between dry spells."""
+        dry = self.evidence.track.resting[start:stop].mean() > 0.6
+        return bool(self.roughness(start, stop) > 0.85 * self.flutter and not dry)
 
     def scattered(self, start: np.ndarray, stop: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each stretch's log density as noise, the reading after it included, and its deviation."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wsnlab.cleaning.estimate import FEWEST
+from wsnlab.faults import runs
 
 COVERAGE = 0.9
 REHEARSALS = 2000  # healthy readings hidden to size one sensor's intervals
@@ -66,11 +67,15 @@ def limits(healthy: np.ndarray, skewed: bool) -> tuple[float, float]:
     if not len(healthy):
         return -np.inf, np.inf
     low, high = healthy.min(), healthy.max()
-    floor, ceiling = (
-        np.sum(healthy == end) > max(FEWEST, len(healthy) / 50) for end in (low, high)
-    )
+
+    def rests_at(end: float) -> bool:
+        """One calm spell at the top of a short record is no ceiling; a limit is met repeatedly."""
+        there = healthy == end
+        again = end == 0 or len(runs(there)) >= 3
+        return again and there.sum() > max(FEWEST, len(healthy) / 50)
+
     otherwise = 0 if skewed and low > -1e-9 * high else -np.inf
-    return low if floor else otherwise, high if ceiling else np.inf
+    return low if rests_at(low) else otherwise, high if rests_at(high) else np.inf
 
 
 def _anchors(

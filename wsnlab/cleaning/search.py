@@ -80,7 +80,11 @@ def _weighed(
     test: Shift | Noise, start: np.ndarray, stop: np.ndarray, least: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The stretches with their log odds, plus the hopeful ones with their boundaries nudged."""
-    odds = test.odds(start, stop)
+
+    def whole_odds(start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+        return np.where(test.evidence.partial(start, stop), -np.inf, test.odds(start, stop))
+
+    odds = whole_odds(start, stop)
     hopeful = best_set(start, stop, odds - least + 3)
     each, last = np.arange(len(hopeful)), stop[hopeful, None]
     tried = np.clip(start[hopeful, None] + NUDGES, 0, last - 1)
@@ -90,7 +94,7 @@ def _weighed(
     # Each also comes a reading shorter at either end, in case another fault has that edge.
     first, last = np.r_[first, first + 1, first], np.r_[last, last, last - 1]
     first, last = first[first < last], last[first < last]
-    return np.r_[start, first], np.r_[stop, last], np.r_[odds, test.odds(first, last)]
+    return np.r_[start, first], np.r_[stop, last], np.r_[odds, whole_odds(first, last)]
 
 
 def _joined(faults: list[Stretch]) -> list[Stretch]:

@@ -77,13 +77,21 @@ class Shift:
         return found
 
     def confirmed(self, start: int, stop: int) -> bool:
-        """False for a shift that may be real: one that no neighbour saw, or a smooth swell."""
+        """False for a shift that may be real: one that no neighbour saw, a swell or a shower."""
         evidence, track = self.evidence, self.evidence.track
         enclosed = start > 0 and stop < evidence.count
         if enclosed and stop - start <= SHORT:
-            return True
+            return not self._shower(start, stop)
         swell = enclosed and np.abs(track.jump[[start, stop]]).max() < evidence.health.unit
         return bool(track.supported[start:stop].mean() > 0.5 and not swell)
+
+    def _shower(self, start: int, stop: int) -> bool:
+        """Whether the neighbours left a floor, such as no rain, at the same moment and as far."""
+        track = self.evidence.track
+        residual = track.residual[start:stop]
+        estimate = track.values[start:stop] - residual
+        floors = [track.values[at] for at in (start - 1, stop) if track.resting[at]]
+        return any(np.all(np.abs(residual) < 2 * np.abs(estimate - floor)) for floor in floors)
 
     def settle(self, start: int, stop: int, earliest: int, latest: int) -> tuple[int, int]:
         """Move boundaries that have no sharp jump to where a straight line fits best.
