@@ -1,6 +1,6 @@
 """Compare `wsnlab.clean` with titanlib, SaQC, PyOD and their unions, each tuned on the answers.
 
-Run with .venv-bench/bin/python. Stores the scores and rewrites docs/cleaning_peers.md.
+Run by `make peers`. Stores the scores and rewrites docs/cleaning_peers.md.
 """
 
 import argparse
@@ -164,7 +164,7 @@ def page() -> str:
     versions = ", ".join(f"{tool} {version(tool)}" for tool in (*TOOLS, "numpy", "pandas"))
     return (
         "# Cleaning against other tools\n\n"
-        "`.venv-bench/bin/python benchmarks/cleaning_peers.py` rewrites this page; `make bench` "
+        "`make peers` rewrites this page, and first "
         "installs the peers. A cell is F1 per reading, as the mean ± the standard deviation over "
         f"seeds 0 to {SEEDS[-1]}.\n\n{markdown(table)}\n\n"
         f"Errors are 1 - F1. Those of `clean` are {verdicts[0]}, and {verdicts[1]}.\n\n"

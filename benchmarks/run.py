@@ -1,5 +1,6 @@
 """Time each method against its usual library: `python benchmarks/run.py [TOPIC...]`."""
 
+import math
 import pkgutil
 import sys
 import time
@@ -35,7 +36,7 @@ def compare(pair: Pair) -> dict[str, Any]:
         "peer": pair.peer_name,
         "ours (ms)": f"{1000 * median(ours):,.1f}",
         "peer (ms)": f"{1000 * median(peer):,.1f}",
-        "speed-up": f"{ratio:.1f}x",
+        "speed-up": f"{math.floor(10 * ratio) / 10}x",
         "target": f"{pair.target:g}x",
         "met": "results differ" if not agree else "yes" if ratio >= pair.target else "no",
     }

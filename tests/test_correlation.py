@@ -73,7 +73,8 @@ def test_windowed_correlation_is_that_of_each_window():
     values[rng.random(values.shape) < 0.02] = np.nan
     curves = windowed_correlation(values, partners, window=20, stride=7, max_lag=6)
     windows = np.array([values[start : start + 20].T for start in range(0, 881, 7)])
-    np.testing.assert_allclose(curves, cross_correlation(windows, windows[:, partners], 6))
+    expected = cross_correlation(windows, windows[:, partners], 6)
+    np.testing.assert_allclose(curves, expected, rtol=0, atol=1e-6)  # single precision
 
 
 def test_features_by_hand():

@@ -43,8 +43,13 @@ def scipy_helped_loop(values: np.ndarray, partners: np.ndarray) -> np.ndarray:
 
 
 def scipy_batch(values: np.ndarray, partners: np.ndarray) -> np.ndarray:
-    windows = normalised(values)
+    windows = normalised(values).astype(np.float32)
     return fftconvolve(windows, windows[partners, :, ::-1], axes=-1)[..., LAGS].swapaxes(0, 1)
+
+
+def agree(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """The FFTs on both sides are in single precision; the loops would gain nothing from it."""
+    return np.allclose(ours, theirs, atol=1e-6)
 
 
 def pairs() -> Iterator[Pair]:
@@ -58,4 +63,4 @@ def pairs() -> Iterator[Pair]:
             ("the loop, normalised in one batch", 2, scipy_helped_loop),
             ("SciPy fftconvolve", 2, scipy_batch),
         ]:
-            yield Pair(work, name, target, ours, partial(peer, *data), np.allclose)
+            yield Pair(work, name, target, ours, partial(peer, *data), agree)

@@ -16,10 +16,10 @@ def normalise(windows: np.ndarray) -> np.ndarray:
     # Measured from its highest reading, a constant window is exactly 0, with no rounding error.
     centred = windows - np.fmax.reduce(windows, axis=-1, keepdims=True)
     gaps = np.isnan(centred)
-    centred[gaps] = 0
-    present = windows.shape[-1] - gaps.sum(axis=-1, keepdims=True) if gaps.any() else gaps.shape[-1]
-    centred -= centred.sum(axis=-1, keepdims=True) / np.maximum(present, 1)
-    centred[gaps] = 0
+    if gaps.any():  # filled with the mean of the rest, a gap ends up as 0
+        present = np.maximum((~gaps).sum(axis=-1, keepdims=True), 1)
+        centred = np.where(gaps, np.nansum(centred, axis=-1, keepdims=True) / present, centred)
+    centred -= centred.mean(axis=-1, keepdims=True)
     length = np.sqrt(np.vecdot(centred, centred))[..., None]
     centred *= 1 / np.where(length > 0, length, 1)
     return centred
@@ -43,7 +43,7 @@ def windowed_correlation(
     """Each sensor's curve with its partner, in a window every `stride` steps.
 
     `values` is time x sensor and `partners` holds a column number for each sensor. The answer is
-    window x sensor x lag.
+    window x sensor x lag, in single precision: its six digits are plenty, and quicker.
     """
     values = _readings(values)
     if values.ndim != 2 or np.shape(partners) != values.shape[1:]:
@@ -52,11 +52,13 @@ def windowed_correlation(
         raise ValueError(f"cannot cut {len(values)} steps into windows of {window}, {stride} apart")
     size = _padded_size(window, max_lag)
     windows = sliding_window_view(values.T.copy(), window, axis=1)[:, ::stride].swapaxes(0, 1)
-    curves = np.empty((*windows.shape[:2], 2 * max_lag + 1))
-    batch = max(1, BATCH // len(partners))
-    for start in range(0, len(windows), batch):
-        spectra = fft.rfft(normalise(windows[start : start + batch]), size)  # once a sensor
-        curves[start : start + batch] = _curves(spectra, spectra[:, partners], size, max_lag)
+    curves = np.empty((*windows.shape[:2], 2 * max_lag + 1), np.float32)
+    padded = np.zeros((max(1, BATCH // len(partners)), len(partners), size), np.float32)
+    for start in range(0, len(windows), len(padded)):
+        batch = normalise(windows[start : start + len(padded)])
+        padded[: len(batch), :, :window] = batch
+        spectra = fft.rfft(padded[: len(batch)])  # once a sensor
+        curves[start : start + len(batch)] = _curves(spectra, spectra[:, partners], size, max_lag)
     return curves
 
 
