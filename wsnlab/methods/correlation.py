@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
 FEATURES = ("peak height", "peak lag", "width")
-BATCH = 512  # windows at a time: few enough to stay in the processor's cache
+BATCH = 2048  # windows at a time: few enough to stay in the processor's cache
 
 
 def normalise(windows: np.ndarray) -> np.ndarray:
