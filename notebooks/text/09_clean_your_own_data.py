@@ -449,6 +449,19 @@ print(f"The 90% intervals hold {np.mean(((low <= truth) & (truth <= high))[repla
 wsnlab.results.spread("cleaning").T
 
 # %% [markdown]
+# How would other tools do? titanlib and SaQC are quality-control packages for weather and
+# environmental data, and PyOD is a collection of outlier detectors. Here is the stored F1 of each on
+# the same planted faults, over three seeds. Their thresholds were tuned *on the answers*, which you
+# could never do with real data; `clean` ran with its defaults.
+
+# %%
+wsnlab.results.spread("cleaning_peers")
+
+# %% [markdown]
+# `clean` leads by a wide margin. Bear in mind that it was designed with these kinds of fault, and
+# these networks, in view, while the others are general tools.
+
+# %% [markdown]
 # ## Where it breaks
 #
 # Planted faults test only the faults that we thought of. Here are three more: a station that reads
