@@ -52,7 +52,9 @@ def test_changing_the_arguments_does_not_change_the_answer():
     assert DOUBLE.judge(lambda values: np.multiply(values, 0, out=values)).mark == 0
 
 
-@pytest.mark.parametrize(("guess", "mark"), [(0, 1), (2, 1), (3, 0.75), (4, 0.5), (6, 0), (9, 0)])
+@pytest.mark.parametrize(
+    ("guess", "mark"), [(0, 1), (2, 1), (3, 0.75), (4, 0.5), (4.2, 0.25), (5, 0)]
+)
 def test_marks_for_an_open_task(guess, mark):
     assert GUESS.judge(lambda: [guess], "s1").mark == mark
     assert GUESS.judge(lambda: None, "s1") is NOT_ATTEMPTED

@@ -112,6 +112,8 @@ def test_simulator_resembles_vlinder():
         return [np.nanstd(part, axis=0).mean() for part in (values, np.diff(values, axis=0), gaps)]
 
     real, made = wsnlab.load("vlinder").without_faults(), simulate()
-    np.testing.assert_allclose(deviations(made), deviations(real), rtol=0.25)
+    readings, changes, gaps = np.divide(deviations(made), deviations(real))
+    assert [readings, gaps] == pytest.approx([1, 1], abs=0.2)
+    assert changes == pytest.approx(1.5, abs=0.2)  # rougher than the real one, as lesson 00 says
     correlations = [network.readings.corr().mean(axis=None) for network in (made, real)]
     assert correlations[0] == pytest.approx(correlations[1], abs=0.08)

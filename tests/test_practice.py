@@ -62,3 +62,11 @@ def test_data_depend_on_the_student_and_the_draw_alone(task):
     assert not difference(answer(" S1", 0), first)
     assert difference(answer("s2", 0), first)
     assert difference(answer("s1", 1), first)
+
+
+@each_task
+def test_a_memorised_or_constant_answer_earns_nothing(task):
+    memorised = task.baseline(*task.example("s1", 0).inputs)
+    assert task.judge(lambda *inputs: memorised, "s1", draw=1).mark == 0
+    if isinstance(memorised, np.ndarray):
+        assert task.judge(lambda *inputs: np.zeros_like(memorised), "s1", draw=0).mark == 0

@@ -479,9 +479,10 @@ fig.suptitle("Alike in size, but only the real stations fan out at night and bun
 show(fig, "Three days of real and of simulated temperatures, side by side.")
 
 # %% [markdown]
-# The deviations are close, because we set the simulator's scales with Vlinder in view. Yet its
-# stations change together more than real ones do, and the pictures differ: matching a variance is a
-# weak test. Treat a score on simulated data as optimistic. Each lesson says which kind it uses.
+# Most of the numbers are close, because we set the simulator's scales with Vlinder in view. But its
+# readings change about half as much again from step to step, and the pictures differ: matching a
+# variance is a weak test. Treat a score on simulated data with caution. Each lesson says which kind
+# of data it uses.
 #
 # ## A map of the course
 #

@@ -494,15 +494,15 @@ print("paired with vlinder05:", *vlinder.readings.columns[partners == 4])
 #
 # ## Open task: whose clock is wrong?
 #
-# This task has no published solution. In your own simulated network, about a third of the stations
+# This task has no published solution. In your own simulated network, two thirds of the stations
 # have clocks that are off by up to six steps. `values` is time by sensor, and `neighbours` holds
 # eight column numbers for each sensor, the nearest first. Return one whole number for each sensor:
 # how many steps late its readings are (negative if early, 0 if right).
 #
-# The baseline takes the peak lag of each sensor's changes against its nearest neighbour's. The
-# error is the mean distance from the true delay, on a network that you have not seen. Matching the
-# baseline earns half marks, and halving its error earns full marks. When does it blame the wrong
-# station?
+# The baseline finds the peak lag of a sensor's changes against each neighbour's, and takes the
+# median of the eight. The error is the mean distance from the true delay, on a network that you have
+# not seen. Matching the baseline earns half marks, and halving its error earns full marks. What
+# does a lag measure when *both* clocks are wrong?
 
 # %%
 STUDENT = "your id"

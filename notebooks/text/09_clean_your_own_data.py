@@ -368,7 +368,7 @@ show(fig, "Flags by station and day. Station 5 and three bands across all statio
 # says that nothing could have shown a fault there.
 #
 # `result.faults` is the repair list, a row a fault. Its `confidence` is the odds turned into a
-# probability: 20 to 1 becomes about 0.95. Here are the longest faults after the last freeze,
+# number from 0.5 to 1, cautiously, so use it to rank faults and not as a probability. Here are the longest faults after the last freeze,
 # leaving out `vlinder05`.
 
 # %%

@@ -110,7 +110,9 @@ class OpenTask:
         if not np.isfinite(error):
             return Verdict(0.0, "The answer holds missing or infinite values.")
         baseline = self.error(case.truth, *_answers(self.baseline, [case.inputs]))
-        mark = round(float(np.clip(1.5 - (error + 1e-12) / (baseline + 1e-12), 0, 1)), 2)
+        ratio = (error + 1e-12) / (baseline + 1e-12)
+        # Marks fall quickly past the baseline: a guess is often not much worse than a weak one.
+        mark = round(float(np.interp(ratio, [0.5, 1, 1.1], [1, 0.5, 0])), 2)
         scores = f"Your {self.error_name} is {error:.3f}; the baseline's is {baseline:.3f}."
         return Verdict(mark, f"{scores} Mark: {mark:.2f} of 1.")
 

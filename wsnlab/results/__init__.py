@@ -23,13 +23,13 @@ def mean(name: str) -> pd.DataFrame:
 
 def spread(name: str) -> pd.DataFrame:
     """A study's scores as text: the mean ± the standard deviation over the seeds."""
-    return stored(name).groupby(level=1, sort=False).agg(_mean_and_deviation)
+    return stored(name).apply(_column_as_text)
 
 
-def _mean_and_deviation(scores: pd.Series) -> str:
-    if scores.isna().all():
-        return "–"
-    size = abs(scores.mean())
-    extreme = 0 < size < 0.002 or 0.998 < size < 1  # where rare faults leave their only trace
-    digits = 5 if extreme else 3 if size < 10 else 1
-    return f"{scores.mean():.{digits}f} ± {scores.std():.{digits}f}"
+def _column_as_text(scores: pd.Series) -> pd.Series:
+    typical = scores.abs().median()
+    extreme = 0 < typical < 0.002 or 0.998 < typical < 1  # where rare faults leave their only trace
+    digits = 5 if extreme else 3 if typical < 10 else 1
+    return scores.groupby(level=1, sort=False).agg(
+        lambda row: "–" if row.isna().all() else f"{row.mean():.{digits}f} ± {row.std():.{digits}f}"
+    )
