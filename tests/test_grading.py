@@ -63,7 +63,7 @@ def test_a_class(tmp_path):
     (folder / "broken" / NAME).write_text("{")
     before = sorted(folder.rglob("*"))
 
-    rows = grade(folder)
+    rows = grade(folder, "--seed", "1")
     assert list(rows[0]) == ["student", "lesson", "exercise", "score", "feedback"]
     assert scores(rows, "zoë") == [1, 1, 1, 0.5]
     assert scores(rows, "errors") == [1, 0, 1, 0]
