@@ -17,8 +17,8 @@ def rows(names: list[str], seconds: float = MAX_SECONDS) -> Iterator[dict[str, A
     """A row a lesson: Run All, peak memory, and the redraws of its slowest widget."""
     for twin in twins(names):
         _, report = probe(twin)
-        redraws = {widget["name"]: widget["ms"] for widget in report["widgets"]}
-        typical, worst = max(map(median, redraws.values())), max(map(max, redraws.values()))
+        redraws = [widget["ms"] for widget in report["widgets"]]
+        typical, worst = max(map(median, redraws)), max(map(max, redraws))
         megabytes = report["megabytes"] or 0
         fits = report["seconds"] <= seconds and megabytes <= MAX_MEGABYTES
         instant = typical <= MEDIAN_REDRAW_MS and worst <= MAX_REDRAW_MS
@@ -26,7 +26,7 @@ def rows(names: list[str], seconds: float = MAX_SECONDS) -> Iterator[dict[str, A
             "work": twin.stem,
             "Run All (s)": f"{report['seconds']:.1f}",
             "peak (MB)": f"{megabytes:.0f}",
-            "each widget's median (ms)": ", ".join(f"{median(ms):.0f}" for ms in redraws.values()),
+            "each widget's median (ms)": ", ".join(f"{median(ms):.0f}" for ms in redraws),
             "slowest redraw (ms)": f"{worst:.0f}",
             "met": "yes" if fits and instant else "no",
         }

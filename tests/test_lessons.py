@@ -11,6 +11,7 @@ from execute import NOTEBOOKS, WIDGET_VIEW, probe, twins
 
 from wsnlab.course.exercises import Exercise
 from wsnlab.course.lesson import Lesson
+from wsnlab.course.source import source_of
 
 each_lesson = pytest.mark.parametrize("twin", twins(), ids=lambda twin: twin.stem)
 
@@ -21,6 +22,10 @@ def outputs(notebook):
 
 def committed(twin):
     return nbformat.read(NOTEBOOKS / f"{twin.stem}.ipynb", as_version=4)
+
+
+def lesson_of(text):
+    return Lesson(re.search(r'start_lesson\("(\w+)"\)', text)[1])
 
 
 def assert_runs_cleanly(twin):
@@ -75,7 +80,7 @@ def test_committed_notebook_reads_without_a_kernel(twin):
 @each_lesson
 def test_every_exercise_has_a_stub_and_a_check(twin):
     text = twin.read_text("utf-8")
-    lesson = Lesson(re.search(r'start_lesson\("(\w+)"\)', text)[1])
+    lesson = lesson_of(text)
     stubs = {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
     for name, item in lesson.work.items():
         assert f"lesson.check({name}" in text
@@ -83,6 +88,17 @@ def test_every_exercise_has_a_stub_and_a_check(twin):
             arguments = [argument.arg for argument in stubs[name].args.args]
             assert arguments == list(inspect.signature(item.solution).parameters)
         assert ast.unparse(stubs[name].body[-1]) == "..."
+
+
+@each_lesson
+def test_a_pasted_solution_needs_only_the_lessons_imports(twin):
+    text = twin.read_text("utf-8")
+    imports = [n for n in ast.parse(text).body if isinstance(n, ast.Import | ast.ImportFrom)]
+    for name, item in lesson_of(text).work.items():
+        if isinstance(item, Exercise):
+            namespace = {}
+            exec("\n".join([*map(ast.unparse, imports), source_of(item.solution)]), namespace)
+            assert item.judge(namespace[name]) == (1, "Correct.")
 
 
 @each_lesson

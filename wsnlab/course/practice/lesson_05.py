@@ -26,8 +26,8 @@ def gcn_layer(links: np.ndarray, x: np.ndarray, weights: np.ndarray) -> np.ndarr
 
 
 def gru_step(x: float, state: float, w: np.ndarray, u: np.ndarray) -> float:
-    reset = sigmoid(w[0] * x + u[0] * state)
-    update = sigmoid(w[1] * x + u[1] * state)
+    reset = 1 / (1 + np.exp(-(w[0] * x + u[0] * state)))
+    update = 1 / (1 + np.exp(-(w[1] * x + u[1] * state)))
     candidate = np.tanh(w[2] * x + reset * u[2] * state)
     return update * state + (1 - update) * candidate
 

@@ -2,32 +2,31 @@
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from wsnlab.course.exercises import Exercise
 
 
-def standardise(readings: Tensor) -> Tensor:
+def standardise(readings: torch.Tensor) -> torch.Tensor:
     return (readings - readings.mean(dim=0)) / readings.std(dim=0)
 
 
-def gain_gradient(gain: float, raw: Tensor, truth: Tensor) -> Tensor | None:
+def gain_gradient(gain: float, raw: torch.Tensor, truth: torch.Tensor) -> torch.Tensor | None:
     tracked = torch.tensor(gain, requires_grad=True)
     loss = (tracked * raw - truth).abs().mean()
     loss.backward()
     return tracked.grad
 
 
-def cross_entropy(scores: Tensor, labels: Tensor) -> Tensor:
+def cross_entropy(scores: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
     probabilities = scores.softmax(dim=1)
     return -probabilities[torch.arange(len(labels)), labels].log().mean()
 
 
-def _random(rng: np.random.Generator, mean: float, deviation: float, *shape: int) -> Tensor:
+def _random(rng: np.random.Generator, mean: float, deviation: float, *shape: int) -> torch.Tensor:
     return torch.tensor(rng.normal(mean, deviation, shape), dtype=torch.float32)
 
 
-def _chosen(table: Tensor, labels: Tensor) -> Tensor:
+def _chosen(table: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
     return table[torch.arange(len(labels)), labels]
 
 
