@@ -91,13 +91,14 @@ def test_every_exercise_has_a_stub_and_a_check(twin):
 
 
 @each_lesson
-def test_a_pasted_solution_needs_only_the_lessons_imports(twin):
+def test_pasted_solutions_need_only_the_lessons_imports(twin):
     text = twin.read_text("utf-8")
     imports = [n for n in ast.parse(text).body if isinstance(n, ast.Import | ast.ImportFrom)]
+    namespace = {}
+    exec("\n".join(map(ast.unparse, imports)), namespace)
     for name, item in lesson_of(text).work.items():
         if isinstance(item, Exercise):
-            namespace = {}
-            exec("\n".join([*map(ast.unparse, imports), source_of(item.solution)]), namespace)
+            exec(source_of(item.solution), namespace)
             assert item.judge(namespace[name]) == (1, "Correct.")
 
 
