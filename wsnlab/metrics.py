@@ -27,6 +27,11 @@ def reading_scores(truth: ArrayLike, flagged: ArrayLike) -> dict[str, float]:
     }
 
 
+def f1_error(truth: ArrayLike, flagged: ArrayLike) -> float:
+    """1 - F1, which is 0 for a perfect detector."""
+    return 1 - reading_scores(truth, flagged)["f1"]
+
+
 def point_adjusted(faults: Sequence[Fault], flagged: np.ndarray) -> np.ndarray:
     """Flag the whole of each fault that was flagged anywhere. This flatters: see lesson 00."""
     adjusted = flagged.copy()

@@ -24,3 +24,8 @@ class Study(NamedTuple):
     claim: str
     run: Callable[[int], pd.DataFrame]
     verdict: Callable[[pd.DataFrame], str]
+
+
+def holds(condition: bool) -> str:
+    """A verdict's words for whether a claim stands."""
+    return "holds" if condition else "does not hold"

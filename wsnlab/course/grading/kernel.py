@@ -27,8 +27,7 @@ class StudentKernel:
 
     def __init__(self, cells: list[str], folder: Path, seconds: float) -> None:
         self.cells, self.folder, self.seconds = cells, folder, seconds
-        # With no kernel folders to search, Jupyter starts the Python that is running now.
-        self.manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        self.manager = _new_manager()
         self.client: Any = None
         self.deadline = 0.0
 
@@ -67,7 +66,7 @@ class StudentKernel:
 
     def _start(self) -> None:
         self.close()
-        self.manager = KernelManager(kernel_spec_manager=self.manager.kernel_spec_manager)
+        self.manager = _new_manager()
         settings = {"WSNLAB_OFFLINE": "1"} | dict.fromkeys(THREADS, "1")
         self.manager.start_kernel(
             cwd=str(self.folder), env=os.environ | settings, stdout=DEVNULL, stderr=DEVNULL
@@ -111,3 +110,8 @@ class StudentKernel:
                 if message["parent_header"].get("msg_id") == request:
                     return message["content"]
         raise TimeoutError(f"no answer after {seconds:.0f} s")
+
+
+def _new_manager() -> KernelManager:
+    # With no kernel folders to search, Jupyter starts the Python that is running now.
+    return KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))

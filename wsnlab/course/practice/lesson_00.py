@@ -8,7 +8,7 @@ from wsnlab.data.simulator import simulate
 from wsnlab.faults import inject_random
 from wsnlab.graph import nearest_neighbours
 from wsnlab.methods.median import NeighbourMedian
-from wsnlab.metrics import best_threshold, reading_scores
+from wsnlab.metrics import best_threshold, f1_error
 from wsnlab.network import Network
 
 
@@ -124,6 +124,6 @@ TASK = OpenTask(
     "find_faults",
     _case,
     baseline=_median_rule,
-    error=lambda truth, flagged: 1 - reading_scores(truth, flagged)["f1"],
+    error=f1_error,
     error_name="error (1 - F1)",
 )

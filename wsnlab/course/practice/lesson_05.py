@@ -8,7 +8,7 @@ from wsnlab.data.simulator import simulate
 from wsnlab.graph import nearest_neighbours
 from wsnlab.methods.window_residuals import change_residual
 from wsnlab.methods.windows import STEPS, plant
-from wsnlab.metrics import best_threshold, reading_scores
+from wsnlab.metrics import best_threshold, f1_error
 
 
 def within_hops(links: np.ndarray, sensor: int, k: int) -> np.ndarray:
@@ -173,6 +173,6 @@ TASK = OpenTask(
     "judge_windows",
     _case,
     baseline=_change_rule,
-    error=lambda truth, flagged: 1 - reading_scores(truth, flagged)["f1"],
+    error=f1_error,
     error_name="error (1 - F1)",
 )

@@ -3,13 +3,9 @@
 import pandas as pd
 
 import wsnlab
-from wsnlab.results.study import Study
+from wsnlab.results.study import Study, holds
 
 TITLE = "Lesson 04: DQN cleaning"
-
-
-def _holds(condition: bool) -> str:
-    return "holds" if condition else "does not hold"
 
 
 def _cleaning_verdict(means: pd.DataFrame) -> str:
@@ -17,10 +13,10 @@ def _cleaning_verdict(means: pd.DataFrame) -> str:
     lstm, dense = accuracy["RLQN-3"], accuracy["FCDQN-3"]
     agents = accuracy.filter(regex="RLQN|FCDQN")
     return (
-        f"An accuracy near 0.96 {_holds(abs(lstm - 0.96) < 0.015)}: RLQN-3 reaches {lstm:.3f}. "
-        f"The dense network's failure {_holds(dense < 0.7)}: on the same history it reaches "
+        f"An accuracy near 0.96 {holds(abs(lstm - 0.96) < 0.015)}: RLQN-3 reaches {lstm:.3f}. "
+        f"The dense network's failure {holds(dense < 0.7)}: on the same history it reaches "
         f"{dense:.3f}, and with labels in place of rewards {accuracy['supervised']:.3f}. "
-        f"Our aim of 0.98 {_holds(agents.max() >= 0.98)}: {agents.idxmax()} reaches "
+        f"Our aim of 0.98 {holds(agents.max() >= 0.98)}: {agents.idxmax()} reaches "
         f"{agents.max():.3f}, against {accuracy['RLQN-8']:.3f} for RLQN-8."
     )
 
@@ -29,7 +25,7 @@ def _consequences_verdict(means: pd.DataFrame) -> str:
     accuracy = means["accuracy"]
     myopic, patient = accuracy["FCDQN-3, discount 0"], accuracy["FCDQN-3, discount 0.9"]
     return (
-        f"A gain from the discount {_holds(patient > myopic + 0.003)}: {patient:.3f} with it and "
+        f"A gain from the discount {holds(patient > myopic + 0.003)}: {patient:.3f} with it and "
         f"{myopic:.3f} without. The classifier scores {accuracy['supervised']:.3f} if it has seen "
         f"only flawless histories, and {accuracy['supervised, shown mistakes']:.3f} otherwise."
     )

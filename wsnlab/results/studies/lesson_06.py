@@ -5,7 +5,7 @@ import pandas as pd
 import wsnlab
 from wsnlab.data.fleet import simulate_fleet
 from wsnlab.data.hundred_car import hundred_car
-from wsnlab.results.study import Study
+from wsnlab.results.study import Study, holds
 
 TITLE = "Lesson 06: key indicators by PCA"
 CLAIM = (
@@ -17,7 +17,7 @@ PAPER_SHARE = 0.9665
 
 def _verdict(means: pd.DataFrame) -> str:
     kept, auc = means["variance kept"], means.filter(like="AUC").mean(axis="columns")
-    outcome = "holds" if kept["three components"] >= PAPER_SHARE else "does not hold"
+    outcome = holds(kept["three components"] >= PAPER_SHARE)
     return (
         f"The share {outcome} here: three components keep {kept['three components']:.0%}, their "
         f"key indicators {kept['their key indicators']:.0%}, and three indicators at random "

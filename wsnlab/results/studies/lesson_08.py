@@ -5,7 +5,7 @@ import pandas as pd
 import wsnlab
 from wsnlab.data.fleet import simulate_fleet
 from wsnlab.data.hundred_car import hundred_car
-from wsnlab.results.study import Study
+from wsnlab.results.study import Study, holds
 
 TITLE = "Lesson 08: predicting hazards"
 PAPER_BY_ROAD = pd.Series({"highway": 0.895, "suburban": 0.919, "town": 0.924})
@@ -15,17 +15,13 @@ COLUMNS = (
 )
 
 
-def _holds(condition: bool) -> str:
-    return "holds" if condition else "does not hold"
-
-
 def _comparison(means: pd.DataFrame) -> str:
     mined, every = means.loc["mined factors"], means.loc["all factors"]
     return (
         f"Mined factors give an AUC of {mined['auc']:.3f} against {every['auc']:.3f} for all, so "
-        f"a gain of 0.01 or more {_holds(mined['auc'] >= every['auc'] + 0.01)}. They train in "
+        f"a gain of 0.01 or more {holds(mined['auc'] >= every['auc'] + 0.01)}. They train in "
         f"{mined['seconds']:.2f} s against {every['seconds']:.2f} s, so a saving of a fifth or "
-        f"more {_holds(mined['seconds'] <= 0.8 * every['seconds'])}. Their accuracy is "
+        f"more {holds(mined['seconds'] <= 0.8 * every['seconds'])}. Their accuracy is "
         f"{mined['accuracy']:.3f}, and the majority class's {means['accuracy']['majority']:.3f}. "
         f"The best AUC is that of '{means['auc'].idxmax()}', {means['auc'].max():.3f}."
     )
@@ -41,7 +37,7 @@ def _vehicles_verdict(means: pd.DataFrame) -> str:
     return (
         f"The mean error is {error['mined factors']:.3f} with mined factors, "
         f"{error['all factors']:.3f} with all, and {error['majority']:.3f} for the fleet's rate. "
-        f"A fall of a fifth or more {_holds(error['mined factors'] <= 0.8 * error['all factors'])}."
+        f"A fall of a fifth or more {holds(error['mined factors'] <= 0.8 * error['all factors'])}."
     )
 
 
@@ -49,7 +45,7 @@ def _roads_verdict(means: pd.DataFrame) -> str:
     paper, ordinary, majority = means.mean(axis=1)[["paper's folds", "ordinary folds", "majority"]]
     reached = (means.loc["paper's folds"] >= PAPER_BY_ROAD).all()
     return (
-        f"On our fleet this {_holds(reached)}: the paper's folds average {paper:.3f} and ordinary "
+        f"On our fleet this {holds(reached)}: the paper's folds average {paper:.3f} and ordinary "
         f"folds {ordinary:.3f}. Never warning scores {majority:.3f}; the paper omits this."
     )
 
@@ -59,7 +55,7 @@ def _curve_verdict(means: pd.DataFrame) -> str:
     rise, rest = som["30%"] - som["10%"], som["100%"] - som["30%"]
     return (
         f"Accuracy moves by {rise:+.3f} from 10% to 30%, and by {rest:+.3f} after that: a rise "
-        f"and then a plateau {_holds(rise > 0.005 and abs(rest) < rise / 2)}."
+        f"and then a plateau {holds(rise > 0.005 and abs(rest) < rise / 2)}."
     )
 
 
@@ -81,7 +77,7 @@ def _wind_verdict(means: pd.DataFrame) -> str:
     calm, wind = means["false alarm rate in calm"], means["false alarm rate in wind"]
     first, best = "trained in calm", wind.idxmin()
     return (
-        f"This {_holds(wind[first] > 2 * calm[first])}: wind takes the false alarm rate from "
+        f"This {holds(wind[first] > 2 * calm[first])}: wind takes the false alarm rate from "
         f"{calm[first]:.3f} to {wind[first]:.3f}. The best remedy, '{best}', brings it to "
         f"{wind[best]:.3f}, while recall in wind goes from {means['recall in wind'][first]:.3f} "
         f"to {means['recall in wind'][best]:.3f}."
