@@ -7,14 +7,13 @@ already are checked and kept.
 import argparse
 import sys
 
-from wsnlab.data.sources import CREDITS, SOURCES
+from wsnlab.data.sources import CREDITS, LESSON_DATASETS, SOURCES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
-    parser.add_argument(
-        "datasets", nargs="*", metavar="DATASET", help=f"default: all of {', '.join(CREDITS)}"
-    )
+    choice = f"any of {', '.join(CREDITS)}; default: the first five, which the lessons use"
+    parser.add_argument("datasets", nargs="*", metavar="DATASET", help=choice)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -24,7 +23,7 @@ def run(options: argparse.Namespace) -> None:
     if unknown := [name for name in options.datasets if name not in CREDITS]:
         raise ValueError(f"no data set is named {unknown[0]!r}; choose from {', '.join(CREDITS)}")
     failures = 0
-    for dataset in options.datasets or CREDITS:
+    for dataset in options.datasets or LESSON_DATASETS:
         print(f"{dataset}: {CREDITS[dataset]}", flush=True)
         for file in [source.file for source in SOURCES if source.dataset == dataset]:
             try:

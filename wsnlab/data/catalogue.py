@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from wsnlab.data.public import intel_lab, sea_level_pressure, us_temperature
+from wsnlab.data.records import aqi36, logan_river, room_occupancy, solar_power
 from wsnlab.data.vlinder import vlinder
 from wsnlab.network import Network
 
@@ -12,6 +13,10 @@ NETWORKS: dict[str, Callable[..., Network]] = {
     "us_temperature": us_temperature,
     "sea_level_pressure": sea_level_pressure,
     "intel_lab": intel_lab,
+    "logan_river": logan_river,
+    "aqi36": aqi36,
+    "solar_power": solar_power,
+    "room_occupancy": room_occupancy,
 }
 
 

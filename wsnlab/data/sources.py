@@ -1,5 +1,6 @@
 """Where each public data set comes from, whom to credit, and the digest of each file."""
 
+import csv
 import hashlib
 import re
 from collections.abc import Callable
@@ -19,7 +20,23 @@ CREDITS = {
     "sigfox": "SensorLab, Jožef Stefan Institute; CC BY 4.0.",
     "hundred_car": "100-Car Naturalistic Driving Study, Virginia Tech Transportation Institute, "
     "doi:10.15787/VTT1/CEU6RB, with events coded by its analysts; reported as CC0.",
+    "logan_river": "Logan River Observatory, Utah State University, with its technicians' labels; "
+    "from pyhydroqc (Jones, Jones and Horsburgh 2022), BSD-3-Clause.",
+    "aqi36": "Yi, Zheng, Zhang and Li, IJCAI 2016; no licence seen.",
+    "solar_power": "NREL; from pvanalytics, MIT licence.",
+    "room_occupancy": "UCI Room Occupancy Estimation; no licence seen.",
+    "house_rooms": "Candanedo, Feldheim and Deramaix 2017; reported as CC BY 4.0.",
+    "solar_house": "UCI SML2010 (Romeu-Guallart and Zamora-Martinez); reported as CC BY 4.0.",
+    "campus_rooms": "ROBOD, Tekler and others 2022; no licence seen.",
+    "beijing_sites": "UCI Beijing multi-site air quality (Song Chen); reported as CC BY 4.0.",
+    "irish_wind": "Haslett and Raftery 1989; unlimited distribution.",
+    "knmi_rain": "Royal Netherlands Meteorological Institute (KNMI); free with credit.",
+    "swiss_water": "Collenteur and others 2023, from Swiss agencies; no licence seen.",
+    "delta_tides": "US Geological Survey; no licence seen.",
+    "kansas_soil": "NOAA USCRN, and the pynotes-agriscience course; no licence seen.",
+    "water_districts": "Alvisi and others 2025; CC BY 4.0.",
 }
+LESSON_DATASETS = ("us_temperature", "sea_level_pressure", "intel_lab", "sigfox", "hundred_car")
 
 
 class Source(NamedTuple):
@@ -129,3 +146,5 @@ SOURCES = [
         hundred_car_files,
     ),
 ]
+with Path(__file__).with_name("record_sources.csv").open(encoding="utf-8") as table:
+    SOURCES += [Source(**row, members=None) for row in csv.DictReader(table)]
