@@ -3,13 +3,16 @@ BIN = .venv/bin
 ONE_THREAD = OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 INSTALL = -m pip install --disable-pip-version-check -c constraints.txt
 
-.PHONY: lab test lint notebooks results bench peers site
+.PHONY: lab check test lint notebooks results bench peers site
 
 lab: .venv/.course
 	$(BIN)/wsnlab lab notebooks $(ARGS)
 
+check: .venv/.tools
+	$(BIN)/pytest -m 'not slow and not data' $(ARGS)
+
 test: .venv/.tools
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff check .
@@ -20,13 +23,13 @@ notebooks: .venv/.course
 	$(ONE_THREAD) $(BIN)/python tools/execute.py $(ONLY)
 
 results: .venv/.course
-	$(ONE_THREAD) $(BIN)/python -m wsnlab.results $(ONLY)
+	$(ONE_THREAD) $(BIN)/python tools/results.py $(ONLY)
 
 bench: .venv-bench/.peers
-	$(ONE_THREAD) .venv-bench/bin/python benchmarks/report.py $(ONLY)
+	$(ONE_THREAD) PYTHONPATH=tools .venv-bench/bin/python benchmarks/report.py $(ONLY)
 
 peers: .venv-bench/.peers
-	$(ONE_THREAD) .venv-bench/bin/python benchmarks/cleaning_peers.py
+	$(ONE_THREAD) PYTHONPATH=tools .venv-bench/bin/python benchmarks/cleaning_peers.py
 
 site: .venv/.tools
 	rm -rf build site

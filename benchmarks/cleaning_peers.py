@@ -14,19 +14,20 @@ import saqc
 import titanlib
 from pyod.models.ecod import ECOD
 from pyod.models.iforest import IForest
+from results import markdown
+from studies.clean_your_own_data import BENCHMARKS
 
 import wsnlab
 from wsnlab.cleaning.result import FAULTY
 from wsnlab.cleaning.trial import fault_unit, plant, scored
+from wsnlab.course.scores import LESSONS, mean_scores, score_summary
 from wsnlab.graph import distances, nearest_neighbours
 from wsnlab.methods.median import NeighbourMedian
 from wsnlab.metrics import reading_scores
 from wsnlab.network import Network
 from wsnlab.progress import track
-from wsnlab.results import TABLES, mean, spread
-from wsnlab.results.__main__ import markdown
-from wsnlab.results.studies.lesson_09 import BENCHMARKS
 
+TABLES = LESSONS / "clean_your_own_data" / "scores"
 NAME = "cleaning_peers"
 PAGE = Path(__file__).parents[1] / "docs" / f"{NAME}.md"
 SEEDS = range(3)  # tuning SaQC takes minutes a seed
@@ -153,9 +154,9 @@ def compare(healthy: Network, seed: int) -> dict[str, float]:
 
 def page() -> str:
     """The text of docs/cleaning_peers.md, from the stored scores."""
-    errors = 1 - mean(NAME)
+    errors = 1 - mean_scores(NAME)
     shares = errors.loc["wsnlab"] / errors.drop("wsnlab").min()
-    table = spread(NAME)
+    table = score_summary(NAME)
     table.loc["wsnlab's errors over the best peer's"] = shares.map("{:.2f}".format)
     verdicts = [
         f"{words} on {', '.join(shares.index[shares <= aim]) or 'no network'}"
@@ -182,7 +183,7 @@ def main() -> None:
     scores = pd.concat(tables, names=["seed", "method"])
     scores.to_csv(TABLES / f"{NAME}.csv", float_format="%.5g", lineterminator="\n")
     PAGE.write_text(page(), encoding="utf-8")
-    print(spread(NAME).to_string())
+    print(score_summary(NAME).to_string())
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
-"""Time lessons and their widgets: `python benchmarks/lessons.py [NAME...]`."""
+"""Time lessons and their widgets: `PYTHONPATH=tools python benchmarks/lessons.py [NAME...]`."""
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 from typing import Any
 
-sys.path.append(str(Path(__file__).parents[1] / "tools"))
-from execute import probe, twins  # noqa: E402
+from execute import probe, twins
 
 MAX_SECONDS, MAX_MEGABYTES = 45, 1024
 MEDIAN_REDRAW_MS, MAX_REDRAW_MS = 100, 300

@@ -14,9 +14,9 @@ import commands
 import lessons
 import pandas as pd
 import run
+from results import markdown
 
 from wsnlab.data.downloads import missing
-from wsnlab.results.__main__ import markdown
 
 HERE = Path(__file__).parent
 PAGE = HERE.parent / "docs" / "performance.md"

@@ -1,5 +1,8 @@
 import os
+import pickle
 import socket
+from functools import cache
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -36,3 +39,46 @@ def only_loopback(monkeypatch):
         return connect(self, address)
 
     monkeypatch.setattr(socket.socket, "connect", guarded)
+
+
+# The variables of a lesson's cells that its tests look at.
+KEPT = {"torch_primer": ["b", "belief", "descend", "models", "test_inputs", "test_labels"]}
+
+
+@pytest.fixture(scope="session")
+def run_lesson(tmp_path_factory):
+    """Executes a lesson, once a session. Its tests share a worker by `xdist_group(name)`.
+
+    The lesson runs without the downloaded data. If they are at hand, its last sections then run
+    again with them, in the same kernel.
+    """
+    import jupytext
+    from execute import probe, twins
+
+    from wsnlab.data.downloads import cache_folder, missing
+
+    @cache
+    def run(name):
+        [twin], scratch = twins([name]), tmp_path_factory.mktemp("lesson")
+        cells = jupytext.read(twin).cells
+        code = [cell.source for cell in cells if cell.cell_type == "code"]
+        fetching = [number for number, source in enumerate(code) if "fetched(" in source]
+        afterwards = []
+        if fetching and not missing():
+            switch = f"import os; os.environ['WSNLAB_DATA'] = {str(cache_folder())!r}"
+            afterwards = [switch, *code[fetching[0] :]]
+        file, kept = scratch / "kept.pickle", f"{{k: globals()[k] for k in {KEPT.get(name, [])}}}"
+        keep = (
+            f"import cloudpickle\nwith open({str(file)!r}, 'wb') as f: cloudpickle.dump({kept}, f)"
+        )
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("WSNLAB_DATA", str(scratch))
+            notebook, report = probe(twin, *afterwards, keep)
+        return SimpleNamespace(
+            offline=notebook.cells[: len(cells)],
+            with_data=notebook.cells[len(cells) : -1],
+            widgets=report["widgets"],
+            variables=pickle.loads(file.read_bytes()),
+        )
+
+    return run

@@ -25,9 +25,8 @@ SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
 
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("WSNLAB_REQUIRE_BROWSER"), reason="needs Chromium"
-)
+ABSENT = not CHROMIUM and not os.environ.get("WSNLAB_REQUIRE_BROWSER")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(ABSENT, reason="needs Chromium")]
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import integrate, linalg, stats
 from scipy.signal import lfilter
+from studies.clean_your_own_data import BENCHMARKS, particulates, shortfalls
 
 from wsnlab import clean
 from wsnlab.cleaning import naming
@@ -19,9 +20,9 @@ from wsnlab.cleaning.shapes import fit_shapes, line
 from wsnlab.cleaning.stretches import Stretch, best_set, without_echoes
 from wsnlab.cleaning.track import follow
 from wsnlab.cleaning.trial import fault_unit, plant, score
+from wsnlab.course import mean_scores as mean
+from wsnlab.course import stored_scores as stored
 from wsnlab.data.simulator import simulate
-from wsnlab.results import mean, stored
-from wsnlab.results.studies.lesson_09 import BENCHMARKS, particulates, shortfalls
 
 
 def test_log_t_is_scipys():

@@ -11,7 +11,7 @@ import pytest
 
 from wsnlab import cli
 from wsnlab.commands import download
-from wsnlab.course.optional import fetched
+from wsnlab.course.lesson import fetched
 from wsnlab.data import downloads
 from wsnlab.data.downloads import DataUnavailable, cache_folder, fetch, missing
 from wsnlab.data.sources import Source

@@ -35,12 +35,12 @@ def test_only_the_labelled_readings_change(seed, share):
     values = simulate(6, 600).values
     values[100:150] = np.nan
     network = Network(pd.DataFrame(values))
-    planted = inject_random(network, share, KINDS, seed=seed)
+    injected = inject_random(network, share, KINDS, seed=seed)
     np.testing.assert_array_equal(network.values, values)
-    np.testing.assert_array_equal(planted.network.values[~planted.truth], values[~planted.truth])
-    assert not planted.truth[100:150].any()
-    assert planted.truth.sum() == sum(fault.stop - fault.start for fault in planted.faults)
-    assert 0 <= planted.truth.sum() - round(share * 6 * 550) <= 60
+    np.testing.assert_array_equal(injected.network.values[~injected.truth], values[~injected.truth])
+    assert not injected.truth[100:150].any()
+    assert injected.truth.sum() == sum(fault.stop - fault.start for fault in injected.faults)
+    assert 0 <= injected.truth.sum() - round(share * 6 * 550) <= 60
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ from wsnlab.cli import main
 from wsnlab.commands.lab import copy_lessons
 assert "installed" in Path(wsnlab.__file__).parts
 copy_lessons(Path("course"))
-wsnlab.results.spread("few_shot")
+wsnlab.course.score_summary("few_shot")
 wsnlab.load("vlinder").readings.iloc[:400, :8].to_csv("export.csv")
 main(["clean", "export.csv", "--out", "cleaned"])
 """

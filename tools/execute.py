@@ -24,20 +24,21 @@ def twins(names: list[str] | None = None) -> list[Path]:
     return [path for path in paths if any(name in path.stem for name in names or [""])]
 
 
-def execute(twin: Path, afterwards: str = "") -> NotebookNode:
-    """Run a lesson in a fresh kernel, with `afterwards` as an extra last cell."""
+def execute(twin: Path, *afterwards: str) -> NotebookNode:
+    """Run a lesson in a fresh kernel, with `afterwards` as extra cells."""
     notebook = jupytext.read(twin)
     notebook.metadata = NotebookNode(kernelspec=KERNEL)
-    if afterwards:
-        notebook.cells.append(nbformat.v4.new_code_cell(afterwards))
+    notebook.cells += map(nbformat.v4.new_code_cell, afterwards)
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     return NotebookClient(notebook, timeout=900, **options).execute(cwd=NOTEBOOKS)
 
 
-def probe(twin: Path) -> tuple[NotebookNode, dict]:
+def probe(twin: Path, *afterwards: str) -> tuple[NotebookNode, dict]:
     """Run a lesson, then probe.py in its kernel; return the notebook and the probe's report."""
     script = str(Path(__file__).with_name("probe.py"))
-    notebook = execute(twin, f"import runpy; runpy.run_path({script!r}, run_name='__main__');")
+    notebook = execute(
+        twin, *afterwards, f"import runpy; runpy.run_path({script!r}, run_name='__main__');"
+    )
     *problems, report = notebook.cells.pop().outputs
     if problems:
         raise RuntimeError(f"moving the widgets of {twin.stem} gave {problems}")

@@ -3,32 +3,27 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from wsnlab import faults, graph, methods, metrics
+from wsnlab.data.catalogue import load
+from wsnlab.data.reader import read
+from wsnlab.network import Network
+
 if TYPE_CHECKING:
+    from wsnlab import cleaning, course, experiments
     from wsnlab.cleaning import clean
-    from wsnlab.data.catalogue import load
-    from wsnlab.data.reader import read
-    from wsnlab.network import Network
 
 __all__ = ["Network", "clean", "load", "read"]
+__all__ += ["cleaning", "course", "experiments", "faults", "graph", "methods", "metrics"]
 
 
 def __getattr__(name: str) -> Any:
-    homes = {
-        "Network": "network",
-        "clean": "cleaning",
-        "load": "data.catalogue",
-        "read": "data.reader",
-    }
-    return _import_on_use(__name__, name, homes)
+    """Import on first use whatever needs torch or matplotlib, which take seconds to load."""
+    if name == "clean":
+        return import_module("wsnlab.cleaning").clean
+    if name in __all__:
+        return import_module(f"wsnlab.{name}")
+    raise AttributeError(f"module 'wsnlab' has no attribute {name!r}")
 
 
-def _import_on_use(package: str, name: str, homes: dict[str, str]) -> Any:
-    """Import a public name or submodule when it is first used: torch alone takes seconds."""
-    if name in homes:
-        return getattr(import_module(f"{package}.{homes[name]}"), name)
-    try:
-        return import_module(f"{package}.{name}")
-    except ModuleNotFoundError as error:
-        if error.name != f"{package}.{name}":
-            raise
-        raise AttributeError(f"module {package!r} has no attribute {name!r}") from None
+def __dir__() -> list[str]:
+    return __all__

@@ -37,7 +37,7 @@ jobs:
           # shellcheck disable=SC2086
           pip install $VERSIONS -e '.[dask,test]'
       - run: ruff check . && mypy
-      - run: pytest -n 2 --dist worksteal
+      - run: pytest -n 2 --dist loadgroup
 
   conda:
     name: environment.yml solves for ${{ matrix.platform }}

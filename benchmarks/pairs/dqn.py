@@ -18,10 +18,10 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv
 from torch import Tensor, nn
 
 from wsnlab.data.rss import CELLS, simulate_grids
-from wsnlab.experiments.rss import score
-from wsnlab.experiments.rss_env import RssGrid, RssGrids
+from wsnlab.lessons.dqn_cleaning.environment import RssGrid, RssGrids
+from wsnlab.lessons.dqn_cleaning.experiment import score
+from wsnlab.lessons.dqn_cleaning.policies import FCDQN, FEATURES, RLQN, describe
 from wsnlab.methods import dqn
-from wsnlab.methods.q_networks import FCDQN, FEATURES, RLQN, describe
 from wsnlab.methods.seeding import seeded
 
 HISTORY, DISCOUNT = 3, 0.5

@@ -15,8 +15,7 @@ from torch_geometric.utils import from_scipy_sparse_matrix
 
 from wsnlab.data.simulator import simulate
 from wsnlab.graph import adjacency, nearest_neighbours
-from wsnlab.methods.gcn_gru import GCNGRU, normalised_adjacency, sparse_tensor
-from wsnlab.methods.gcn_training import windows_a_batch
+from wsnlab.methods.gcn_gru import GCNGRU, normalised_adjacency, sparse_tensor, windows_a_batch
 from wsnlab.methods.seeding import seeded
 
 STEPS, HIDDEN = 4, 16

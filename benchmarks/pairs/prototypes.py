@@ -13,11 +13,9 @@ from pair import Pair
 from torch import Tensor, nn
 
 import wsnlab
-from wsnlab.experiments.naming import as_tensor
-from wsnlab.experiments.setting import prepare
-from wsnlab.experiments.windows import draw_windows, residual_view
-from wsnlab.methods.encoder import BlockEncoder
-from wsnlab.methods.prototypes import confusion, draw_episode, embed, train
+from wsnlab.lessons.cross_correlation.windows import draw_windows, split_by_time
+from wsnlab.lessons.prototypical_networks.experiment import as_tensor, residual_view
+from wsnlab.methods.prototypes import BlockEncoder, confusion, draw_episode, embed, train
 from wsnlab.methods.seeding import seeded
 
 EPISODES = 150
@@ -53,10 +51,10 @@ def plain_torch(examples: Tensor, shots: int, queries: int) -> nn.Module:
 
 
 def pairs() -> Iterator[Pair]:
-    setting = prepare(wsnlab.load("vlinder"))
+    split = split_by_time(wsnlab.load("vlinder"))
     earlier, later = (
-        as_tensor(residual_view(draw_windows(setting, part, 300)))
-        for part in (setting.train, setting.test)
+        as_tensor(residual_view(draw_windows(split, part, 300)))
+        for part in (split.train, split.test)
     )
 
     def as_accurate(*encoders: nn.Module) -> bool:

@@ -28,7 +28,7 @@ apidoc_modules = [
     {
         "path": str(Path(__file__).parents[2] / "wsnlab"),
         "destination": "api",
-        "exclude_patterns": ["*/practice/*", "*/studies/*", "*/commands/*", "*/plots/*"],
+        "exclude_patterns": ["*/commands/*", "*/lessons/*/exercises.py", "*/plots.py"],
         "max_depth": 1,
         "module_first": True,
         "automodule_options": {"members"},

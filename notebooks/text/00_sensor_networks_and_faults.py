@@ -23,10 +23,8 @@ import numpy as np
 import pandas as pd
 
 import wsnlab
-from wsnlab import faults, graph, metrics
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.plots.network import network_map, shade
-from wsnlab.data.simulator import simulate
+from wsnlab.course import COLOURS, explore, network_map, shade, show, show_source, start_lesson
+from wsnlab.lessons.networks_and_faults import simulate
 from wsnlab.methods.median import NeighbourMedian, neighbour_median
 
 lesson = start_lesson("00")
@@ -53,7 +51,7 @@ vlinder.readings.iloc[:3, :6]
 
 # %%
 fig, ax = plt.subplots(figsize=(8, 3))
-points = network_map(ax, vlinder.positions, graph.nearest_neighbours(vlinder, k=3))
+points = network_map(ax, vlinder.positions, wsnlab.graph.nearest_neighbours(vlinder, k=3))
 ax.scatter(*points[4], s=70, color=COLOURS["stuck"])
 ax.annotate("vlinder05", points[4], xytext=(-62, -14), textcoords="offset points")
 ax.set_title("The stations cluster in towns; the two in the far west have no close neighbour")
@@ -121,7 +119,7 @@ lesson.check(longest_run)
 
 # %%
 healthy = vlinder.without_faults()
-neighbours = graph.nearest_neighbours(healthy, k=5)
+neighbours = wsnlab.graph.nearest_neighbours(healthy, k=5)
 healthy
 
 # %% [markdown]
@@ -146,7 +144,7 @@ healthy
 # from the installed source, so what you see is what runs.
 
 # %%
-show_source(faults.distort)
+show_source(wsnlab.faults.distort)
 
 # %% [markdown]
 # **Predict first.** Which kinds could you spot from the faulty sensor's line alone? Which would
@@ -165,12 +163,12 @@ ax.set(xlabel="hour (UTC)", ylabel="temperature (°C)", ylim=(5, 35))
 @explore(
     ax,
     alt="A day of temperatures, with a fault of the chosen kind and size from 08:00 to 16:00.",
-    kind=list(faults.KINDS),
+    kind=list(wsnlab.faults.KINDS),
     size=(-6.0, 6.0, 0.5),
 )
 def draw_fault(ax, kind="drift", size=5.0):
-    fault = faults.Fault(station, 96, 97 if kind == "spike" else 192, kind, size)
-    reported = faults.inject(day, [fault]).network.values[:, station]
+    fault = wsnlab.faults.Fault(station, 96, 97 if kind == "spike" else 192, kind, size)
+    reported = wsnlab.faults.inject(day, [fault]).network.values[:, station]
     worst = np.nanmax(np.abs(reported - day.values[:, station]))
     ax.plot(hours, reported, color=COLOURS[kind], label="reported")
     ax.legend(loc="upper left")
@@ -268,7 +266,7 @@ right.plot(hours, residuals(day)[:, station], color=COLOURS["normal"])
     cooling=(1.0, 7.0, 1.0),
 )
 def draw_shower(left, right, radius_km=20, cooling=6.0):
-    showery = faults.add_event(day, station, 144, 192, -cooling, radius_km)
+    showery = wsnlab.faults.add_event(day, station, 144, 192, -cooling, radius_km)
     left.plot(hours, showery.values[:, neighbours[station]], color=COLOURS["normal"], linewidth=0.6)
     left.plot(hours, showery.values[:, station], color=COLOURS["event"])
     right.plot(hours, residuals(showery)[:, station], color=COLOURS["event"])
@@ -332,10 +330,10 @@ lesson.check(f1_score)
 # and F1 agree on the best threshold?
 
 # %%
-rehearsal = faults.inject_random(train, share=0.05, seed=0)
+calibration = wsnlab.faults.inject_random(train, share=0.05, seed=0)
 reported = ~np.isnan(train.values)  # blanked readings count for nothing
-is_faulty = rehearsal.truth[reported]
-sizes = np.abs(residuals(rehearsal.network))[reported]
+is_faulty = calibration.truth[reported]
+sizes = np.abs(residuals(calibration.network))[reported]
 
 fig, (left, right) = plt.subplots(1, 2, width_ratios=[3, 2])
 for group, name, colour in [(~is_faulty, "healthy", "grey"), (is_faulty, "faulty", "red")]:
@@ -353,7 +351,7 @@ right.set(xticks=range(4), xticklabels=names, xlim=(-0.6, 3.6), ylim=(0, 1.1), y
     threshold=(0.25, 9.75, 0.25),
 )
 def draw_threshold(left, right, threshold=2.0):
-    scores = metrics.reading_scores(is_faulty, sizes > threshold)
+    scores = wsnlab.metrics.reading_scores(is_faulty, sizes > threshold)
     left.axvline(threshold, color=COLOURS["black"])
     left.set_title("No threshold separates the two groups")
     bars = right.bar(range(4), [scores[name] for name in names], color=COLOURS["blue"])
@@ -378,20 +376,20 @@ def draw_threshold(left, right, threshold=2.0):
 # the rehearsal; one that flags nothing; and one that rolls dice without looking at the data.
 
 # %%
-theta = metrics.best_threshold(is_faulty, sizes)
-planted = faults.inject_random(test, share=0.05, seed=1)
+theta = wsnlab.metrics.best_threshold(is_faulty, sizes)
+injected = wsnlab.faults.inject_random(test, share=0.05, seed=1)
 detectors = {
-    "neighbour median": np.abs(residuals(planted.network)) > theta,
-    "flag nothing": np.zeros_like(planted.truth),
-    "flag 4% at random": np.random.default_rng(0).random(planted.truth.shape) < 0.04,
+    "neighbour median": np.abs(residuals(injected.network)) > theta,
+    "flag nothing": np.zeros_like(injected.truth),
+    "flag 4% at random": np.random.default_rng(0).random(injected.truth.shape) < 0.04,
 }
 
 present = ~np.isnan(test.values)
 table = {}
 for name, flagged in detectors.items():
-    adjusted = metrics.point_adjusted(planted.faults, flagged)
-    table[name] = metrics.reading_scores(planted.truth[present], flagged[present])
-    flattered = metrics.reading_scores(planted.truth[present], adjusted[present])
+    adjusted = wsnlab.metrics.point_adjusted(injected.faults, flagged)
+    table[name] = wsnlab.metrics.reading_scores(injected.truth[present], flagged[present])
+    flattered = wsnlab.metrics.reading_scores(injected.truth[present], adjusted[present])
     table[name]["point-adjusted f1"] = flattered["f1"]
 pd.DataFrame(table).T
 
@@ -408,7 +406,7 @@ pd.DataFrame(table).T
 # and hardly lose any F1. Break the score down by kind.
 
 # %%
-by_kind = metrics.kind_scores(planted.faults, detectors["neighbour median"])
+by_kind = wsnlab.metrics.kind_scores(injected.faults, detectors["neighbour median"])
 
 fig, ax = plt.subplots(figsize=(8, 2.6))
 bars = ax.barh(by_kind.index, by_kind["readings found"], color=[COLOURS[k] for k in by_kind.index])
@@ -454,7 +452,7 @@ show(fig, "The 99th percentile of healthy residuals by hour: above the threshold
 
 # %%
 def describe(network):
-    readings, near = network.readings, graph.nearest_neighbours(network, k=5)
+    readings, near = network.readings, wsnlab.graph.nearest_neighbours(network, k=5)
     nearest = readings.iloc[:, near[:, 0]].set_axis(readings.columns, axis="columns")
     gap = readings - neighbour_median(network.values, near)
     return {

@@ -23,14 +23,31 @@ import pandas as pd
 import seaborn as sns
 
 import wsnlab
-from wsnlab import faults, graph, results
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.plots.naming import curve_axes, mark_features, share_table
-from wsnlab.experiments.likeness import correlation_detection
-from wsnlab.experiments.setting import prepare
-from wsnlab.experiments.windows import CLASSES, draw_windows, feature_view
-from wsnlab.methods import correlation
-from wsnlab.methods.correlation import cross_correlation, curve_features, normalise
+from wsnlab.course import (
+    COLOURS,
+    explore,
+    score_summary,
+    share_table,
+    show,
+    show_source,
+    start_lesson,
+)
+from wsnlab.lessons.cross_correlation import (
+    CLASSES,
+    correlation_detection,
+    curve_axes,
+    draw_windows,
+    feature_view,
+    mark_features,
+    split_by_time,
+)
+from wsnlab.methods.correlation import (
+    FEATURES,
+    cross_correlation,
+    curve_features,
+    normalise,
+    windowed_correlation,
+)
 
 lesson = start_lesson("01")
 
@@ -246,14 +263,14 @@ curve_axes(right).plot(lags, healthy_curve, color=COLOURS["normal"])
 @explore(
     [left, right],
     alt="Left: a window with a fault beside its neighbour. Right: its curve and the healthy one.",
-    kind=list(faults.KINDS),
+    kind=list(wsnlab.faults.KINDS),
     size=(-6.0, 6.0, 0.5),
     onset=(0, 60, 4),
 )
 def draw_fault(left, right, kind="offset", size=-3.0, onset=24):
     reported = ours.copy()
     span = slice(onset, onset + 1 if kind == "spike" else None)
-    reported[span] = faults.distort(ours[span], kind, size, np.random.default_rng(0))
+    reported[span] = wsnlab.faults.distort(ours[span], kind, size, np.random.default_rng(0))
     curve = cross_correlation(reported, neighbour, max_lag=32)
     left.plot(reported, color=COLOURS[kind])
     left.set_title(f"{kind.capitalize()} from step {onset} (grey: the neighbour)")
@@ -273,13 +290,13 @@ def draw_fault(left, right, kind="offset", size=-3.0, onset=24):
 # between steps 8 and 31.
 
 # %%
-setting = prepare(vlinder)  # blanks the known faults, splits by time and finds the neighbours
-features = feature_view(draw_windows(setting, setting.train, count=300))
-table = pd.DataFrame(np.concatenate(features), columns=correlation.FEATURES)
+split = split_by_time(vlinder)  # blanks the known faults, splits by time and finds the neighbours
+features = feature_view(draw_windows(split, split.train, count=300))
+table = pd.DataFrame(np.concatenate(features), columns=FEATURES)
 table["class"] = np.repeat(CLASSES, 300)
 
 fig, axes = plt.subplots(1, 3, sharey=True)
-for ax, name in zip(axes, correlation.FEATURES, strict=True):
+for ax, name in zip(axes, FEATURES, strict=True):
     sns.boxplot(table, x=name, y="class", hue="class", palette=COLOURS, fliersize=1, ax=ax)
 axes[1].set_xlabel("peak lag (steps)")
 axes[2].set_xlabel("width (steps)")
@@ -382,7 +399,7 @@ show(fig, "A table of the share of windows that five detectors flag, for each cl
 # stores the results of five seeds. Here they are, as the mean ± the standard deviation.
 
 # %%
-results.spread("correlation_detection")
+score_summary("correlation_detection")
 
 # %% [markdown]
 # The three features do carry information: they flag faulty windows several times as often as
@@ -431,7 +448,7 @@ show(fig, "Offset and gain windows lie far from the healthy one, yet the three c
 # %%
 days = healthy.readings.iloc[700:1800]
 pairs = np.triu_indices(days.shape[1], k=1)  # each pair of stations once
-apart = graph.distances(healthy.positions)[pairs]
+apart = wsnlab.graph.distances(healthy.positions)[pairs]
 
 fig, ax = plt.subplots()
 ax.scatter(apart, days.corr().to_numpy()[pairs], s=8, label="readings")
@@ -452,8 +469,8 @@ show(fig, "Correlation against distance: high throughout for readings, soon low 
 # paired with its nearest neighbour.
 
 # %%
-partners = graph.nearest_neighbours(vlinder, k=1)[:, 0]
-curves = correlation.windowed_correlation(vlinder.values, partners, window=64, stride=16)
+partners = wsnlab.graph.nearest_neighbours(vlinder, k=1)[:, 0]
+curves = windowed_correlation(vlinder.values, partners, window=64, stride=16)
 heights = curve_features(curves)[..., 0]  # window x station
 
 fig, ax = plt.subplots(figsize=(8, 3.8))

@@ -23,15 +23,28 @@ import pandas as pd
 from sklearn.manifold import TSNE
 
 import wsnlab
-from wsnlab import faults, results
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.plots.naming import probability_axes, probability_bars, share_table
-from wsnlab.experiments import few_shot
-from wsnlab.experiments.naming import as_tensor
-from wsnlab.experiments.setting import prepare
-from wsnlab.experiments.windows import CHANNELS, CLASSES, Windows, draw_windows, residual_view
+from wsnlab.course import (
+    COLOURS,
+    explore,
+    score_summary,
+    share_table,
+    show,
+    show_source,
+    start_lesson,
+)
+from wsnlab.lessons.prototypical_networks import (
+    CHANNELS,
+    CLASSES,
+    Windows,
+    as_tensor,
+    draw_windows,
+    few_shot,
+    probability_axes,
+    probability_bars,
+    residual_view,
+    split_by_time,
+)
 from wsnlab.methods import prototypes as proto
-from wsnlab.methods.encoder import BlockEncoder, block
 from wsnlab.methods.seeding import seeded
 
 lesson = start_lesson("02")
@@ -42,9 +55,9 @@ lesson = start_lesson("02")
 
 # %%
 vlinder = wsnlab.load("vlinder")
-setting = prepare(vlinder)
-earlier = draw_windows(setting, setting.train, count=800, seed=0)
-later = draw_windows(setting, setting.test, count=300, seed=1)
+split = split_by_time(vlinder)
+earlier = draw_windows(split, split.train, count=800, seed=0)
+later = draw_windows(split, split.test, count=300, seed=1)
 
 fig, axes = plt.subplots(2, 3, figsize=(8, 4), sharex=True)
 for row, (ax, kind) in enumerate(zip(axes.flat, CLASSES, strict=True)):
@@ -263,7 +276,7 @@ lesson.check(filter_and_pool)
 # and the `2d` layers, made for images, treat our window as an image one pixel high.
 
 # %%
-show_source(block, BlockEncoder)
+show_source(proto.block, proto.BlockEncoder)
 
 # %% [markdown]
 # Four blocks take 64 steps down to 4. With 16 channels, an embedding has 64 numbers.
@@ -312,7 +325,7 @@ show(fig, "Six heat maps of six channels by 64 steps, one for each class of wind
 
 # %%
 with seeded(0):
-    encoder = BlockEncoder(channels=6)
+    encoder = proto.BlockEncoder(channels=6)
 untrained = proto.embed(encoder, new)
 losses = proto.train(encoder, known, episodes=400)
 embedded = proto.embed(encoder, new)
@@ -399,7 +412,7 @@ few_shot(vlinder, seed=0)
 # That was one seed. These are the stored results of five, as the mean ± the standard deviation.
 
 # %%
-results.spread("few_shot")[["1-shot", "5-shot"]]
+score_summary("few_shot")[["1-shot", "5-shot"]]
 
 # %% [markdown]
 # Guessing scores 1/6. The paper's model does only about twice as well, because an encoder cannot
@@ -419,7 +432,7 @@ results.spread("few_shot")[["1-shot", "5-shot"]]
 # %%
 seen = [CLASSES.index(kind) for kind in ["normal", "spike", "offset", "stuck"]]
 with seeded(0):
-    narrow = BlockEncoder(channels=6)
+    narrow = proto.BlockEncoder(channels=6)
 proto.train(narrow, known[seen], episodes=400)
 encodings = {"all six classes": embedded, "no drift or noise": proto.embed(narrow, new)}
 
@@ -461,7 +474,7 @@ def draw_confusion(ax, trained_on="no drift or noise", shots=1):
 # from five shots.
 
 # %%
-results.spread("few_shot_withheld")[["1-shot", "5-shot", "drift", "noise"]]
+score_summary("few_shot_withheld")[["1-shot", "5-shot", "drift", "noise"]]
 
 # %% [markdown]
 # The forest on all the training windows cannot name a class that it has never met; it would have to
@@ -473,7 +486,7 @@ results.spread("few_shot_withheld")[["1-shot", "5-shot", "drift", "noise"]]
 # shape that both stations share is just what a correlation responds to.
 
 # %%
-results.spread("few_shot_event")[["1-shot", "5-shot", "normal", "event"]]
+score_summary("few_shot_event")[["1-shot", "5-shot", "normal", "event"]]
 
 # %% [markdown]
 # ## Where it breaks
@@ -507,7 +520,7 @@ def draw_naming(left, right, kind="wobble", size=4.0, onset=16):
     if kind == "wobble":
         own[span] += size * np.sin(np.arange(64 - onset) / 2)
     else:
-        own[span] = faults.distort(own[span], kind, size, np.random.default_rng(0))
+        own[span] = wsnlab.faults.distort(own[span], kind, size, np.random.default_rng(0))
     point = proto.embed(encoder, as_tensor(residual_view(calm._replace(own=own[None, None]))))[0]
     left.plot(own, color=COLOURS.get(kind, COLOURS["unknown"]))
     left.set_title(f"{kind.capitalize()} from step {onset}")

@@ -23,28 +23,28 @@ import pandas as pd
 from joblib import parallel_config
 
 import wsnlab
-from wsnlab import faults, results
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.plots.network import shade
-from wsnlab.experiments import correction
-from wsnlab.experiments.repair import correct, fit_correctors
-from wsnlab.experiments.setting import prepare
-from wsnlab.experiments.spotting import Detector
-from wsnlab.methods.correctors import ResidualRBF
+from wsnlab.course import COLOURS, explore, score_summary, shade, show, show_source, start_lesson
+from wsnlab.lessons.rbf_correction import (
+    PrototypeDetector,
+    ResidualRBF,
+    correct,
+    correction,
+    fit_correctors,
+    fit_ridge,
+    split_by_time,
+)
 from wsnlab.methods.kmeans import kmeans, squared_distances
 from wsnlab.methods.rbf import RBF, RBFEnsemble, gaussian_units
-from wsnlab.methods.ridge import fit_ridge
-from wsnlab.metrics import rmse
 
 lesson = start_lesson("03")
 
 # %%
 vlinder = wsnlab.load("vlinder")
-setting = prepare(vlinder)  # blanks the known faults, splits by time and finds the neighbours
-station = setting.train.readings.columns.get_loc("vlinder02")
-near = setting.neighbours[station]
-day, hours = setting.test.steps(480, 768), np.arange(288) / 12  # 11 September
-broken = faults.inject(day, [faults.Fault(station, 132, 192, "drift", 6.0)])
+split = split_by_time(vlinder)  # blanks the known faults, splits by time and finds the neighbours
+station = split.train.readings.columns.get_loc("vlinder02")
+near = split.neighbours[station]
+day, hours = split.test.steps(480, 768), np.arange(288) / 12  # 11 September
+broken = wsnlab.faults.inject(day, [wsnlab.faults.Fault(station, 132, 192, "drift", 6.0)])
 
 fig, ax = plt.subplots()
 ax.plot(hours, day.values[:, near], color=COLOURS["normal"], linewidth=0.5)
@@ -101,10 +101,12 @@ show_source(fit_ridge)
 # We score an estimate by its **RMSE**, the root of its mean squared error, in °C.
 
 # %%
-earlier, later = (part.readings.dropna().to_numpy() for part in (setting.train, setting.test))
+earlier, later = (part.readings.dropna().to_numpy() for part in (split.train, split.test))
 weights, intercept = fit_ridge(earlier[:, near], earlier[:, station], penalty=100)
-linear_error = rmse(later[:, station], later[:, near] @ weights + intercept)
-print(f"copying the nearest neighbour: {rmse(later[:, station], later[:, near[0]]):.2f} °C")
+linear_error = wsnlab.metrics.rmse(later[:, station], later[:, near] @ weights + intercept)
+print(
+    f"copying the nearest neighbour: {wsnlab.metrics.rmse(later[:, station], later[:, near[0]]):.2f} °C"
+)
 print(f"ridge on twelve neighbours:    {linear_error:.2f} °C")
 
 # %% [markdown]
@@ -199,7 +201,7 @@ lesson.check(move_centres)
 # corners?
 
 # %%
-cloud = setting.train.readings[["vlinder27", "vlinder01"]].dropna().to_numpy()[2::4]
+cloud = split.train.readings[["vlinder27", "vlinder01"]].dropna().to_numpy()[2::4]
 coldest = cloud[np.argsort(cloud.sum(axis=1))]
 
 fig, ax = plt.subplots(figsize=(6, 3.6))
@@ -242,7 +244,7 @@ show_source(gaussian_units, RBF.fit)
 # judge on the remaining training days, the **validation** data. The test days stay untouched.
 
 # %%
-series = setting.train.readings["vlinder02"].dropna()
+series = split.train.readings["vlinder02"].dropna()
 hour = (series.index.hour + series.index.minute / 60).to_numpy()[:, None]
 warmth = series.to_numpy()
 few, rest = slice(0, 1030, 23), slice(1030, None)
@@ -279,7 +281,9 @@ fig.legend(loc="outside right center")
 def draw_fit(ax, units=40, width=0.03):
     model = fits[units, width]
     ax.plot(clock, model.predict(clock), color=COLOURS["blue"], linewidth=2)
-    seen, unseen = (rmse(warmth[rows], model.predict(hour[rows])) for rows in (few, rest))
+    seen, unseen = (
+        wsnlab.metrics.rmse(warmth[rows], model.predict(hour[rows])) for rows in (few, rest)
+    )
     ax.set_title(f"RMSE {seen:.2f} °C on the training points, {unseen:.2f} °C on validation")
 
 
@@ -292,7 +296,9 @@ def draw_fit(ax, units=40, width=0.03):
 # ones cannot bend enough. Let us see all the trials at once.
 
 # %%
-trials = pd.Series({key: rmse(warmth[rest], fit.predict(hour[rest])) for key, fit in fits.items()})
+trials = pd.Series(
+    {key: wsnlab.metrics.rmse(warmth[rest], fit.predict(hour[rest])) for key, fit in fits.items()}
+)
 
 fig, ax = plt.subplots(figsize=(8, 3))
 for units in [3, 5, 40]:
@@ -356,7 +362,7 @@ for name, (model, workers) in runs.items():
     with parallel_config(backend="threading", n_jobs=workers):
         model.fit(earlier[:, near], earlier[:, station])
     spent = 1000 * (time.perf_counter() - start)
-    timings[name] = rmse(later[:, station], model.predict(later[:, near])), spent
+    timings[name] = wsnlab.metrics.rmse(later[:, station], model.predict(later[:, near])), spent
 print("the members' weights:", model.weights_.round(2))
 pd.DataFrame(timings, ["RMSE (°C)", "training (ms)"]).T
 
@@ -434,9 +440,9 @@ show_source(correct)
 show_source(ResidualRBF.inputs_and_base)
 
 # %%
-correctors = fit_correctors(setting, share=0.1, seed=0)
+correctors = fit_correctors(split, share=0.1, seed=0)
 reported = broken.network.values
-flagged = Detector(setting, seed=0).fit(share=0.1).predict(reported)
+flagged = PrototypeDetector(split, seed=0).fit(share=0.1).predict(reported)
 
 fig, ax = plt.subplots(figsize=(8, 3.6))
 ax.plot(hours, reported[:, station], color=COLOURS["drift"], label="reported")
@@ -484,7 +490,7 @@ show(fig, "Bars of RMSE and of accuracy for each corrector, at 10% and 60% abnor
 # That was one seed. These are the stored results of five, as the mean ± the standard deviation.
 
 # %%
-pd.concat({f"{n}% abnormal": results.spread(f"correction_{n}") for n in (10, 60)})
+pd.concat({f"{n}% abnormal": score_summary(f"correction_{n}") for n in (10, 60)})
 
 # %% [markdown]
 # **At 10%,** the paper's RBF beats the neighbour median, but plain ridge regression beats it in
@@ -528,7 +534,7 @@ def draw_season(ax, shift=-25):
     for name, colour in [("paper RBF", "red"), ("residual RBF", "blue")]:
         estimate = correctors[name](values)[:, station]
         ax.plot(hours, estimate, color=COLOURS[colour], label=name)
-        errors.append(f"{name} {rmse(values[:, station], estimate):.1f} °C")
+        errors.append(f"{name} {wsnlab.metrics.rmse(values[:, station], estimate):.1f} °C")
     ax.plot(hours, values[:, station], color=COLOURS["black"], linestyle=":", label="the truth")
     ax.legend(loc="upper center", ncols=3)
     ax.set_title(f"RMSE after a shift of {shift} °C: {', '.join(errors)}")

@@ -24,14 +24,27 @@ from IPython.display import display
 from matplotlib.colors import ListedColormap
 from scipy.special import expit as sigmoid
 
-from wsnlab import results
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.optional import fetched
-from wsnlab.data.rss import CLASSES, GARBAGE, GOOD, as_map, simulate_grids
-from wsnlab.experiments import rss, rss_sigfox
-from wsnlab.experiments.rss_env import RssGrid
-from wsnlab.experiments.rss_walk import play
-from wsnlab.methods import dqn, q_networks
+from wsnlab.course import COLOURS, explore, fetched, score_summary, show, show_source, start_lesson
+from wsnlab.lessons.dqn_cleaning import (
+    AGENTS,
+    CLASSES,
+    GARBAGE,
+    GOOD,
+    RLQN,
+    RssGrid,
+    as_map,
+    classify_packets,
+    describe,
+    labelled_grids,
+    play,
+    removed_shares,
+    rss_cleaning,
+    rss_consequences,
+    score,
+    simulate_grids,
+    train_agent,
+)
+from wsnlab.methods import dqn
 
 lesson = start_lesson("04")
 colours = np.array([COLOURS["sky"], COLOURS["dropout"], COLOURS["spike"]])  # one a class
@@ -69,7 +82,7 @@ show(fig, "Two maps of signal strength: a smooth one, and the same with gaps and
 # Why not just reject whatever lies outside the usual range? Pool a hundred fields and see.
 
 # %%
-training, test = rss.labelled_grids(seed=0)
+training, test = labelled_grids(seed=0)
 
 fig, ax = plt.subplots(figsize=(8, 2.8))
 for label in (GOOD, GARBAGE):
@@ -362,11 +375,11 @@ lesson.check(lstm_step)
 # Both networks get the state through `describe`. It turns each reading into three numbers: whether
 # it arrived, its strength, and its distance from the newest reading. That adds no information, but
 # spares the networks from having to discover subtraction. Our `LSTM` repeats the step that you have
-# just written, once for each reading; `show_source(q_networks.LSTM)` prints it. Torch's ready-made
+# just written, once for each reading; `show_source(wsnlab.methods.lstm.LSTM)` prints it. Torch's ready-made
 # `nn.LSTM` computes the same, but is slower on so few readings.
 
 # %%
-show_source(q_networks.describe, q_networks.RLQN)
+show_source(describe, RLQN)
 
 # %% [markdown]
 # ## Training
@@ -384,7 +397,7 @@ show_source(dqn.train)
 # reading.
 
 # %%
-agents = {name: rss.train_agent(*rss.AGENTS[name]) for name in ["FCDQN-1", "FCDQN-3", "RLQN-3"]}
+agents = {name: train_agent(*AGENTS[name]) for name in ["FCDQN-1", "FCDQN-3", "RLQN-3"]}
 
 fig, (left, right) = plt.subplots(1, 2)
 for name, agent in agents.items():
@@ -462,8 +475,8 @@ def draw_step(field, seen, bars, step=135, mistakes_only=False):
 # grids.
 
 # %%
-agents |= {name: rss.train_agent(*rss.AGENTS[name]) for name in ["FCDQN-8", "FCDQN-8 nearest"]}
-wrong = 100 * (1 - rss.rss_cleaning(seed=0, agents=agents)["accuracy"])
+agents |= {name: train_agent(*AGENTS[name]) for name in ["FCDQN-8", "FCDQN-8 nearest"]}
+wrong = 100 * (1 - rss_cleaning(seed=0, agents=agents)["accuracy"])
 groups = {
     "1 reading": ["range check", "FCDQN-1"],
     "latest 3": ["threshold", "supervised", "FCDQN-3", "RLQN-3"],
@@ -484,7 +497,7 @@ show(fig, "Bars of error rate, which fall from about 10% to under 2% as the stat
 # include the slowest agent to train, RLQN-8.
 
 # %%
-results.spread("rss_cleaning")
+score_summary("rss_cleaning")
 
 # %% [markdown]
 # RLQN-3 does come near the paper's 96%. But the dense network matches it, so the LSTM is not the
@@ -511,8 +524,8 @@ results.spread("rss_cleaning")
 # one with $\gamma = 0$?
 
 # %%
-consequences = rss.rss_consequences(seed=0)
-stored = results.spread("rss_consequences")["accuracy"]
+consequences = rss_consequences(seed=0)
+stored = score_summary("rss_consequences")["accuracy"]
 consequences.assign(**{"accuracy, five seeds (stored)": stored})
 
 # %% [markdown]
@@ -539,7 +552,7 @@ noisy = [simulate_grids(20, seed=1, jitter=jitter) for jitter in jitters]
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3))
 for name, colour in [("FCDQN-3", "orange"), ("FCDQN-8 nearest", "blue")]:
     agent, style = agents[name], {"marker": "o", "color": COLOURS[colour], "label": name}
-    scores = pd.DataFrame(rss.score(agent, g, agent.history, agent.recall) for g in subtle + noisy)
+    scores = pd.DataFrame(score(agent, g, agent.history, agent.lookback) for g in subtle + noisy)
     left.plot(sizes, scores["garbage kept"][: len(sizes)], **style)
     right.plot(jitters, scores["good removed"][len(sizes) :], **style)
 left.set(xlabel="size of the error (dB)", ylabel="share of garbage kept", ylim=(0, 0.8))
@@ -581,14 +594,14 @@ show(fig, "Garbage kept rises as errors shrink, and good readings removed rise w
 # paper's RLQN-3, and a dense one that recalls only accepted readings.
 
 # %%
-named = fetched(rss_sigfox.name_packets, agents["RLQN-3"])
+named = fetched(classify_packets, agents["RLQN-3"])
 if named is not None:
-    choosy = rss_sigfox.name_packets(rss.train_agent("FCDQN", 3, "accepted"))
-    verdicts = {"RLQN-3": named, "FCDQN-3 accepted": choosy}
+    choosy = classify_packets(train_agent("FCDQN", 3, "accepted"))
+    classified = {"RLQN-3": named, "FCDQN-3 accepted": choosy}
     fig, axes = plt.subplots(2, 2, figsize=(8, 4.8), sharex=True, sharey=True)
-    for column, name in zip(axes.T, verdicts, strict=True):
+    for column, name in zip(axes.T, classified, strict=True):
         for ax, trace in zip(column, ["constant gain", "random gain"], strict=True):
-            packets = verdicts[name][trace][:1000]
+            packets = classified[name][trace][:1000]
             for label in (GOOD, GARBAGE):
                 chosen = packets["rss"][packets["name"] == label]
                 ax.plot(chosen, ".", ms=3, color=colours[label], label=f"named {CLASSES[label]}")
@@ -605,7 +618,7 @@ if named is not None:
 
 # %%
 if named is not None:
-    display(rss_sigfox.removed_shares(verdicts))
+    display(removed_shares(classified))
 
 # %% [markdown]
 # At constant gain RLQN-3 makes mistakes both ways. Our simulated garbage was scattered, but these

@@ -24,24 +24,37 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 import wsnlab
-from wsnlab import graph
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.optional import fetched
-from wsnlab.course.plots.detection import error_bars, f1_grid, mark_outcomes, outcome_legend
-from wsnlab.course.plots.network import network_map
-from wsnlab.data.simulator import simulate
-from wsnlab.experiments import graph_models
-from wsnlab.experiments.graph_faults import METHODS, fit_detectors, score_table, stress_table
-from wsnlab.experiments.graph_protocol import Trial
-from wsnlab.methods import gcn_gru, gcn_training
+from wsnlab.course import (
+    COLOURS,
+    explore,
+    fetched,
+    network_map,
+    score_summary,
+    show,
+    show_source,
+    start_lesson,
+)
+from wsnlab.lessons.gcn_gru import (
+    METHODS,
+    WindowSplit,
+    change_residual,
+    error_bars,
+    f1_grid,
+    fit_detectors,
+    fresh_faults,
+    mark_outcomes,
+    outcome_legend,
+    score_table,
+    simulate,
+    stress_table,
+    windows_ending,
+)
+from wsnlab.methods import gcn_gru
 from wsnlab.methods.median import NeighbourMedian
-from wsnlab.methods.window_residuals import change_residual
-from wsnlab.methods.windows import windows_ending
-from wsnlab.results import spread
 
 lesson = start_lesson("05")
 vlinder = wsnlab.load("vlinder").without_faults()
-neighbours = graph.nearest_neighbours(vlinder, k=5)
+neighbours = wsnlab.graph.nearest_neighbours(vlinder, k=5)
 
 # %%
 evening = vlinder.steps(3384, 3420).values  # 12 September, 18:00 to 21:00
@@ -80,7 +93,7 @@ show(fig, "Left: one of six lines has a small spike. Right: gaps spread widely, 
 # of a typical one?
 
 # %%
-links = graph.adjacency(neighbours)
+links = wsnlab.graph.adjacency(neighbours)
 hops = shortest_path(links, unweighted=True)
 
 fig, ax = plt.subplots(figsize=(8, 3))
@@ -236,7 +249,9 @@ np.allclose(patterns @ (factors * (patterns.T @ snapshot)), a_hat @ snapshot)
 # matters:
 
 # %%
-large = gcn_gru.normalised_adjacency(graph.adjacency(graph.nearest_neighbours(simulate(5000, 1))))
+large = gcn_gru.normalised_adjacency(
+    wsnlab.graph.adjacency(wsnlab.graph.nearest_neighbours(simulate(5000, 1)))
+)
 print(f"U would hold {5000**2:,} numbers; the sparse matrix holds {large.nnz:,}")
 
 # %% [markdown]
@@ -335,7 +350,7 @@ show_source(gcn_gru.GRU, gcn_gru.GCNGRU)
 # learning rate fall to zero as training ends.
 
 # %%
-show_source(gcn_training.train)
+show_source(gcn_gru.train)
 
 # %% [markdown]
 # ## The experiment
@@ -349,8 +364,8 @@ show_source(gcn_training.train)
 # care: it still has its link to itself.
 
 # %%
-trial = Trial(vlinder, size=1.0, seed=0, chronological=True)
-test = trial.test()
+split = WindowSplit(vlinder, size=1.0, seed=0, chronological=True)
+test = split.test()
 print(f"{test.truth.sum():,} of {test.present.sum():,} test readings are faulty")
 
 # %% [markdown]
@@ -400,14 +415,14 @@ lesson.check(three_rates)
 # usual noise as extra features. The layers stay the same.
 
 # %%
-show_source(graph_models.fresh_faults)
+show_source(fresh_faults)
 
 # %% [markdown]
 # The next cell tunes the rules and trains four networks, which takes about a quarter of a minute.
 
 # %%
-detectors = fit_detectors(trial)
-scores = score_table(trial, detectors)
+detectors = fit_detectors(split)
+scores = score_table(split, detectors)
 scores.map("{:.5f}".format)
 
 # %% [markdown]
@@ -424,7 +439,7 @@ show(fig, "Bars of error by method: long for DFD, NDFD and GRU, shortest for GCN
 # That is one seed. Here is the stored spread of F1 over five:
 
 # %%
-spread("graph_vlinder")[["f1"]]
+score_summary("graph_vlinder")[["f1"]]
 
 # %% [markdown]
 # On average the paper's model beats its three rivals. But the GRU alone is not far behind, because
@@ -440,7 +455,7 @@ spread("graph_vlinder")[["f1"]]
 # it find +2 °C if the fault began before the window did?
 
 # %%
-complete = windows_ending(trial.values, np.sort(trial.test_ends))
+complete = windows_ending(split.values, np.sort(split.test_ends))
 complete = complete[~np.isnan(complete).any(axis=(1, 2))]
 roughest = complete[np.argsort(-change_residual(complete, neighbours).max(axis=1))[:10]]
 broken = np.isin(np.arange(27), [2, 7, 11, 15, 22])
@@ -474,7 +489,7 @@ def draw_outcomes(ax, method="GCN-GRU", size=0.75, moment=0, lasting=False):
 # size.
 
 # %%
-stress = scores[["f1"]].set_axis(["as trained"], axis=1).join(stress_table(trial, detectors))
+stress = scores[["f1"]].set_axis(["as trained"], axis=1).join(stress_table(split, detectors))
 
 fig, ax = plt.subplots(figsize=(8, 3.6))
 f1_grid(ax, stress.drop("all normal"))
@@ -498,9 +513,9 @@ show(fig, "F1 by method and fault: only three rules survive negative faults, and
 # %%
 us = fetched(wsnlab.load, "us_temperature")
 if us is not None:
-    us_trial = Trial(us, size=20.0, seed=0)
-    us_detectors = fit_detectors(us_trial)
-    us_scores = score_table(us_trial, us_detectors)
+    us_split = WindowSplit(us, size=20.0, seed=0)
+    us_detectors = fit_detectors(us_split)
+    us_scores = score_table(us_split, us_detectors)
     fig, ax = plt.subplots()
     error_bars(ax, us_scores["f1"].drop("all normal"))
     ax.set_title("On US temperatures the graph matters: the GRU alone is far behind")
@@ -515,7 +530,7 @@ if us is not None:
 us_scores.map("{:.5f}".format) if us is not None else None
 
 # %%
-spread("graph_us")[["f1", "half the size", "negative", "lasting"]]
+score_summary("graph_us")[["f1", "half the size", "negative", "lasting"]]
 
 # %% [markdown]
 # The paper's model beats its own three rivals, and again **the ridge residual beats the paper's
@@ -531,11 +546,11 @@ spread("graph_us")[["f1", "half the size", "negative", "lasting"]]
 # and test on the rest of the year. One seed runs live; the five-seed columns are stored.
 
 # %%
-by_time = spread("graph_us")["f1"].to_frame("random split, stored")
-by_time["split by time, stored"] = spread("graph_us_chronological")["f1"]
+by_time = score_summary("graph_us")["f1"].to_frame("random split, stored")
+by_time["split by time, stored"] = score_summary("graph_us_chronological")["f1"]
 few = ["ridge residual", "GCN-GRU", "GCN-GRU+"]
 if us is not None:
-    later = Trial(us, size=20.0, seed=0, chronological=True)
+    later = WindowSplit(us, size=20.0, seed=0, chronological=True)
     by_time["split by time, live"] = score_table(later, fit_detectors(later, few))["f1"]
 by_time.loc[few]
 
@@ -551,7 +566,7 @@ by_time.loc[few]
 pressure = fetched(wsnlab.load, "sea_level_pressure")
 pressure_scores = None
 if pressure is not None:
-    sea = Trial(pressure, size=3.0, seed=0)
+    sea = WindowSplit(pressure, size=3.0, seed=0)
     names = [name for name in METHODS if "fresh" not in name]
     pressure_scores = score_table(sea, fit_detectors(sea, names)).map("{:.5f}".format)
 pressure_scores
@@ -595,7 +610,8 @@ pressure_scores
 #
 # The baseline is a two-sided median of change, from the first step to the last. Matching its error
 # (1 − F1) on unseen data earns half marks, and halving it earns full marks. Which faults can it never
-# see? `wsnlab.methods.windows.plant` makes training faults for a rule or a network of your own.
+# see? `wsnlab.lessons.gcn_gru.protocol.inject_offsets` makes training faults for a rule or a
+# network of your own.
 
 # %%
 STUDENT = "your id"

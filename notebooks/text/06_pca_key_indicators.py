@@ -31,14 +31,22 @@ import pandas as pd
 import seaborn as sns
 from sklearn.decomposition import PCA
 
-from wsnlab import results
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.optional import fetched
-from wsnlab.course.plots.mining import loadings_map
-from wsnlab.course.plots.network import shade
-from wsnlab.data.fleet import simulate_fleet
-from wsnlab.data.hundred_car import hundred_car
-from wsnlab.experiments.indicators import indicator_choice
+from wsnlab.course import (
+    COLOURS,
+    explore,
+    fetched,
+    score_summary,
+    shade,
+    show,
+    show_source,
+    start_lesson,
+)
+from wsnlab.lessons.pca_key_indicators import (
+    hundred_car,
+    indicator_choice,
+    loadings_map,
+    simulate_fleet,
+)
 from wsnlab.methods.pca import key_indicators, principal_components
 
 lesson = start_lesson("06")
@@ -453,7 +461,7 @@ indicator_choice(fleet, seed=0)
 # Here is the same table over five fleets, as stored with the course (mean ± standard deviation).
 
 # %%
-results.spread("indicators_simulated")
+score_summary("indicators_simulated")
 
 # %% [markdown]
 # The paper's rule does well. Its three key indicators keep nearly as much as the three components
@@ -498,7 +506,7 @@ if real is not None:
 # stored scores over five splits of the vehicles.
 
 # %%
-results.spread("indicators_hundred_car")
+score_summary("indicators_hundred_car")
 
 # %% [markdown]
 # Speeding and fatigue are here the verdicts of the study's analysts, who watched the video. No

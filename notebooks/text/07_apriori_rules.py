@@ -26,14 +26,29 @@ import mlxtend.frequent_patterns
 import numpy as np
 import pandas as pd
 
-from wsnlab import results
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.optional import fetched
-from wsnlab.course.plots.mining import draw_fates, lattice_axes, readable
-from wsnlab.data.fleet import simulate_fleet
-from wsnlab.data.hundred_car import hundred_car
-from wsnlab.experiments import mining
-from wsnlab.experiments.recovery import factor_recovery
+from wsnlab.course import (
+    COLOURS,
+    explore,
+    fetched,
+    mean_scores,
+    score_summary,
+    show,
+    show_source,
+    start_lesson,
+)
+from wsnlab.lessons.apriori_rules import (
+    draw_fates,
+    factor_recovery,
+    factors_named,
+    hazard_rules,
+    hundred_car,
+    lattice_axes,
+    main_factors,
+    paper_rules,
+    readable,
+    simulate_fleet,
+    transactions,
+)
 from wsnlab.methods.rules import apriori, count, prune, strong_rules
 
 lesson = start_lesson("07")
@@ -48,7 +63,7 @@ lesson = start_lesson("07")
 
 # %%
 fleet = simulate_fleet(seed=0)
-onehot = mining.transactions(fleet)
+onehot = transactions(fleet)
 abnormal = onehot[onehot[fleet.hazards].any(axis=1)]
 commonest = abnormal.drop(columns=fleet.hazards).mean().nlargest(8)
 
@@ -302,7 +317,7 @@ except ValueError as refusal:
 # 85% confidence. These are the ones that involve a hazard.
 
 # %%
-readable(mining.paper_rules(fleet))
+readable(paper_rules(fleet))
 
 # %% [markdown]
 # They blame calm air, as our first figure did, and now we can see why: the lift is 1. A right-hand
@@ -332,7 +347,7 @@ show(fig, "Each item's share of abnormal against all records. Five lie well abov
 # hazard.
 
 # %%
-rules = mining.hazard_rules(fleet, min_support=0.02)
+rules = hazard_rules(fleet, min_support=0.02)
 named_rules = readable(rules)
 named_rules[["support", "confidence", "lift"]].head(9)
 
@@ -368,7 +383,7 @@ right.set(xlabel="lift", xlim=(0, 5), ylabel="rule", ylim=(5.6, -0.9), yticks=[]
 def draw_rules(left, right, min_support=0.02, min_confidence=0.3, min_gain=0.0):
     minimums = [min_support, min_confidence, min_gain]
     passing = (rules[["support", "confidence", "gain"]] >= minimums).all(axis=1).to_numpy()
-    kept, factors = named_rules[passing], mining.factors_named(rules[passing], fleet)
+    kept, factors = named_rules[passing], factors_named(rules[passing], fleet)
     left.scatter(kept["support"], kept["confidence"], s=10, color=COLOURS["blue"])
     corner = [min_support, min_support, 1], [1, min_confidence, min_confidence]
     left.plot(*corner, "--", color=COLOURS["black"], linewidth=1)
@@ -389,8 +404,8 @@ def draw_rules(left, right, min_support=0.02, min_confidence=0.3, min_gain=0.0):
 # factors. That is our method, and it is time to look up which factors were planted.
 
 # %%
-show_source(mining.main_factors)
-print("mined:  ", mining.main_factors(fleet))
+show_source(main_factors)
+print("mined:  ", main_factors(fleet))
 print("planted:", fleet.planted)
 
 # %% [markdown]
@@ -409,7 +424,7 @@ factor_recovery(fleet)
 # The stored scores cover ten fleets, two for each of five seeds.
 
 # %%
-results.spread("factors_recovered")
+score_summary("factors_recovered")
 
 # %% [markdown]
 # Rules with gain find the five planted factors and nothing else. So does the lift of single
@@ -428,7 +443,7 @@ results.spread("factors_recovered")
 # again, for ten fleets a point.
 
 # %%
-limits = results.mean("factors_limits")
+limits = mean_scores("factors_limits")
 weaker = limits.filter(like="strength", axis=0).rename(lambda name: float(name.split()[1]))
 smaller = limits.filter(like="vehicles", axis=0).rename(lambda name: int(name.split()[0]))
 smaller.loc[96] = weaker.loc[1.0]
@@ -465,7 +480,7 @@ sleepy = records["eye closure"] > records["eye closure"].quantile(0.9)
 by_camera = replace(fleet, records=records.assign(fatigue=sleepy))
 
 for name, changed in [("with headlights", with_headlights), ("by camera", by_camera)]:
-    print(f"{name}, also named:", set(mining.main_factors(changed)) - set(fleet.planted))
+    print(f"{name}, also named:", set(main_factors(changed)) - set(fleet.planted))
 
 # %% [markdown]
 # Both are true associations, and more data would only confirm them. But switching off the
@@ -481,11 +496,11 @@ for name, changed in [("with headlights", with_headlights), ("by camera", by_cam
 # %%
 real = fetched(hundred_car)
 if real is not None:
-    strong = mining.paper_rules(real)
+    strong = paper_rules(real)
     print(f"the paper's way: {len(strong)} rules, with lifts up to {strong['lift'].max():.2f}")
-    print("they name:", mining.factors_named(strong, real))
+    print("they name:", factors_named(strong, real))
 
-    real_rules = readable(mining.hazard_rules(real)).query("gain >= 1.5")
+    real_rules = readable(hazard_rules(real)).query("gain >= 1.5")
     fig, ax = plt.subplots(figsize=(8, 2.6))
     bars = ax.barh(real_rules.index, real_rules["lift"], color=COLOURS["blue"])
     ax.bar_label(bars, [f"confidence {c:.0%}" for c in real_rules["confidence"]], padding=3)
@@ -509,7 +524,7 @@ if real is not None:
 # The middle row applies the paper's thresholds to rules that end in a hazard, and finds none.
 
 # %%
-results.spread("rules_hundred_car")
+score_summary("rules_hundred_car")
 
 # %% [markdown]
 # The rules with gain keep much of their lift on drivers that they have not seen. Expect them to

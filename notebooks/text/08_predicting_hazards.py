@@ -24,17 +24,39 @@ import pandas as pd
 from IPython.display import display
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from wsnlab import results
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.optional import fetched
-from wsnlab.course.plots.hazards import METHOD_COLOURS, map_grid, platoon_lines, vehicle_shares
-from wsnlab.course.plots.network import shade
-from wsnlab.data.fleet import simulate_fleet
-from wsnlab.data.hundred_car import hundred_car
-from wsnlab.data.platoon import EMERGENCY, platoon
-from wsnlab.experiments import hazard_figures, hazards
-from wsnlab.experiments.forecasting import hold_out, look_ahead
-from wsnlab.experiments.wind import wind_alarms
+from wsnlab.course import (
+    COLOURS,
+    explore,
+    fetched,
+    mean_scores,
+    score_summary,
+    shade,
+    show,
+    show_source,
+    start_lesson,
+)
+from wsnlab.lessons.predicting_hazards import (
+    EMERGENCY,
+    METHOD_COLOURS,
+    SHARES,
+    by_vehicle,
+    compare,
+    hold_out,
+    hundred_car,
+    learn,
+    learning_curve,
+    look_ahead,
+    map_grid,
+    platoon,
+    platoon_lines,
+    road_accuracy,
+    scale_aucs,
+    scale_forecasts,
+    simulate_fleet,
+    split_by_vehicle,
+    vehicle_shares,
+    wind_alarms,
+)
 from wsnlab.methods import som
 from wsnlab.methods.pca import key_indicators, principal_components
 from wsnlab.methods.predictor import MapPredictor, NetworkPredictor
@@ -64,11 +86,11 @@ show(fig, "Seven lines, one a car, run parallel and then close up one by one int
 # %%
 fleet = simulate_fleet(seed=0)
 trained, tested = hold_out(fleet, seed=0)
-trial = hazards.prepare(fleet, look_ahead(fleet, horizon=300), trained, tested)
+split = split_by_vehicle(fleet, look_ahead(fleet, horizon=300), trained, tested)
 
-print(f"{len(trial.train.now):,} examples to train on, {len(trial.test.now):,} to test on")
-print("mined factors:", ", ".join(trial.mined))
-pd.Series(trial.train.later.mean(axis=0), fleet.hazards, name="share of examples").to_frame().T
+print(f"{len(split.train.now):,} examples to train on, {len(split.test.now):,} to test on")
+print("mined factors:", ", ".join(split.mined))
+pd.Series(split.train.later.mean(axis=0), fleet.hazards, name="share of examples").to_frame().T
 
 # %% [markdown]
 # Two forecasts need no cleverness at all. The **majority class** always gives the commonest answer,
@@ -257,14 +279,14 @@ show_source(NetworkPredictor.fit)
 # own: the network also sees the road and the 14 indicators.
 
 # %%
-hazards.compare(trial)[["accuracy", "auc", "seconds"]].round(3)
+compare(split)[["accuracy", "auc", "seconds"]].round(3)
 
 # %% [markdown]
 # Accuracy and AUC are means over the three hazards, and `seconds` is the training time. One fleet
 # could be lucky, so here are the stored results for five.
 
 # %%
-results.spread("vehicle_prediction")[["accuracy", "auc", "seconds"]]
+score_summary("vehicle_prediction")[["accuracy", "auc", "seconds"]]
 
 # %% [markdown]
 # The factors do carry a forecast: every learner is far ahead of persistence on AUC. On accuracy,
@@ -300,8 +322,8 @@ lesson.check(first_warning)
 # first car brakes. We train the network for a horizon of 30 s and feed it this story.
 
 # %%
-soon = hazards.prepare(fleet, look_ahead(fleet, horizon=30), trained, tested)
-forecast = hazards.learn("mined factors", soon)
+soon = split_by_vehicle(fleet, look_ahead(fleet, horizon=30), trained, tested)
+forecast = learn("mined factors", soon)
 seconds = np.arange(0, 60, 5)
 story = pd.DataFrame(
     {
@@ -362,7 +384,7 @@ def draw_platoon(top, bottom, threshold=0.25, slow_by_kmh=7):
 # of ours, we compare the mean forecast with the share of the time that the hazard really held.
 
 # %%
-shares = hazard_figures.by_vehicle(fleet, horizon=3600)
+shares = by_vehicle(fleet, horizon=3600)
 
 fig, axes = plt.subplots(1, 3, figsize=(8, 3.2), sharey=True)
 for ax, hazard in zip(axes, fleet.hazards, strict=True):
@@ -385,7 +407,7 @@ show(fig, "For three hazards, bars for 12 vehicles and two sets of markers that 
 # The table gives the accuracy on each kind of road.
 
 # %%
-hazard_figures.road_accuracy(fleet)
+road_accuracy(fleet)
 
 # %% [markdown]
 # The paper reports 89.5%, 91.9% and 92.4%. Its data differ from ours, so the gap means little. The
@@ -399,8 +421,8 @@ hazard_figures.road_accuracy(fleet)
 # draw our run over the stored mean of five.
 
 # %%
-curve, stored = hazard_figures.learning_curve(fleet), results.mean("vehicle_learning_curve")
-percent = 100 * np.array(hazard_figures.SHARES)
+curve, stored = learning_curve(fleet), mean_scores("vehicle_learning_curve")
+percent = 100 * np.array(SHARES)
 
 fig, axes = plt.subplots(1, 2)
 for column in curve:
@@ -429,8 +451,8 @@ show(fig, "Accuracy and AUC rise with the first training vehicles, and then leve
 # ahead? Which hazard will stay predictable for longest?
 
 # %%
-forecasts = hazard_figures.scale_forecasts(fleet)
-by_scale = hazard_figures.scale_aucs(forecasts)
+forecasts = scale_forecasts(fleet)
+by_scale = scale_aucs(forecasts)
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3.6), width_ratios=[5, 4])
 for method in by_scale:
@@ -534,7 +556,7 @@ show(fig, "Bars of false alarm rate and recall, in calm and in wind, for three n
 # stored F1 shows that the trade is worth making.
 
 # %%
-results.spread("vehicle_wind").filter(like="in wind")
+score_summary("vehicle_wind").filter(like="in wind")
 
 # %% [markdown]
 # This remedy needs true labels from windy days, and we have tested it only on gusts of our own
@@ -549,16 +571,16 @@ results.spread("vehicle_wind").filter(like="in wind")
 real = fetched(hundred_car)
 if real is not None:
     keys = key_indicators(principal_components(real.records[real.indicators]))
-    real_trial = hazards.prepare(real, look_ahead(real, horizon=5), *hold_out(real, seed=0))
+    real_split = split_by_vehicle(real, look_ahead(real, horizon=5), *hold_out(real, seed=0))
     print("key indicators:", ", ".join(keys))
-    print("mined factors:", ", ".join(real_trial.mined))
-    display(hazards.compare(real_trial).drop(columns="seconds"))
+    print("mined factors:", ", ".join(real_split.mined))
+    display(compare(real_split).drop(columns="seconds"))
 
 # %% [markdown]
 # About a dozen vehicles make a small test, so read the stored spread over five splits.
 
 # %%
-results.spread("vehicle_prediction_100_car").drop(columns="seconds")
+score_summary("vehicle_prediction_100_car").drop(columns="seconds")
 
 # %% [markdown]
 # Be suspicious of the two perfect scores. The study's analysts judged speeding and fatigue once for

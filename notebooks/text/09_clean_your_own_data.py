@@ -38,9 +38,9 @@ from wsnlab import faults, graph, metrics
 from wsnlab.cleaning import naming
 from wsnlab.cleaning.neighbours import families, related
 from wsnlab.cleaning.trial import fault_unit, plant, trial
-from wsnlab.course import COLOURS, explore, show, show_source, start_lesson
-from wsnlab.course.plots.cleaning import fault_browser, flag_map
+from wsnlab.course import COLOURS, explore, score_summary, show, show_source, start_lesson
 from wsnlab.course.upload import Upload
+from wsnlab.lessons.clean_your_own_data.plots import fault_browser, flag_map
 from wsnlab.methods.linear import NeighbourRegression
 from wsnlab.methods.median import NeighbourMedian
 
@@ -446,7 +446,7 @@ print(f"The 90% intervals hold {np.mean(((low <= truth) & (truth <= high))[repla
 # intervals that held.
 
 # %%
-wsnlab.results.spread("cleaning").T
+score_summary("cleaning").T
 
 # %% [markdown]
 # How would other tools do? titanlib and SaQC are quality-control packages for weather and
@@ -455,7 +455,7 @@ wsnlab.results.spread("cleaning").T
 # could never do with real data; `clean` ran with its defaults.
 
 # %%
-wsnlab.results.spread("cleaning_peers")
+score_summary("cleaning_peers")
 
 # %% [markdown]
 # `clean` leads by a wide margin. Bear in mind that it was designed with these kinds of fault, and

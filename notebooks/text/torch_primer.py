@@ -25,7 +25,6 @@ from torch import nn
 
 import wsnlab
 from wsnlab.course import COLOURS, explore, show, start_lesson
-from wsnlab.graph import nearest_neighbours
 from wsnlab.methods.median import NeighbourMedian
 from wsnlab.methods.seeding import seeded
 
@@ -42,7 +41,7 @@ lesson = start_lesson("primer")
 
 # %%
 healthy = wsnlab.load("vlinder").without_faults()
-median = NeighbourMedian(nearest_neighbours(healthy)).fit(healthy.values[:2400])
+median = NeighbourMedian(wsnlab.graph.nearest_neighbours(healthy)).fit(healthy.values[:2400])
 residuals = healthy.values - median.predict(healthy.values)
 
 

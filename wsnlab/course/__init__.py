@@ -1,24 +1,23 @@
-"""What the lessons are made with: figures, widgets, source listings, exercises and grading."""
+"""What all lessons share: display, widgets, stored scores, checks and grading."""
 
-from typing import TYPE_CHECKING, Any
+from wsnlab.course.display import show, show_source
+from wsnlab.course.lesson import fetched, start_lesson
+from wsnlab.course.plots import network_map, shade, share_table
+from wsnlab.course.scores import mean_scores, score_summary, stored_scores
+from wsnlab.course.widgets import explore
+from wsnlab.palette import COLOURS
 
-from wsnlab import _import_on_use
-
-if TYPE_CHECKING:
-    from wsnlab.course.lesson import start_lesson
-    from wsnlab.course.source import show_source
-    from wsnlab.course.style import COLOURS, show
-    from wsnlab.course.widgets import explore
-
-__all__ = ["COLOURS", "explore", "show", "show_source", "start_lesson"]
-
-
-def __getattr__(name: str) -> Any:
-    homes = {
-        "COLOURS": "style",
-        "explore": "widgets",
-        "show": "style",
-        "show_source": "source",
-        "start_lesson": "lesson",
-    }
-    return _import_on_use(__name__, name, homes)
+__all__ = [
+    "COLOURS",
+    "explore",
+    "fetched",
+    "mean_scores",
+    "network_map",
+    "score_summary",
+    "shade",
+    "share_table",
+    "show",
+    "show_source",
+    "start_lesson",
+    "stored_scores",
+]

@@ -8,20 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsnlab.course.answers import difference, plain
-
 Function = Callable[..., Any]
-TRIALS = 6
+CASES = 6
 
 
-class Verdict(NamedTuple):
+class Grade(NamedTuple):
     """A mark from 0 to 1, and the reason for it in the learner's terms."""
 
     mark: float
     feedback: str
 
 
-NOT_ATTEMPTED = Verdict(0.0, "Not attempted yet: the function returns nothing.")
+NOT_ATTEMPTED = Grade(0.0, "Not attempted yet: the function returns nothing.")
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,10 @@ class Exercise:
         """The name of the learner's function."""
         return self.solution.__name__
 
-    def judge(self, function: Function, student: str = "", draw: int = 0) -> Verdict:
+    def judge(self, function: Function, student: str = "", draw: int = 0) -> Grade:
         """Compare `function` with the solution, on inputs drawn from the seed `draw`."""
         rng = np.random.default_rng(draw)
-        cases = [self.inputs(rng) for _ in range(TRIALS)]
+        cases = [self.inputs(rng) for _ in range(CASES)]
         try:
             answers = _answers(function, cases)
         except Exception as error:
@@ -57,11 +55,11 @@ class Exercise:
             return NOT_ATTEMPTED
         problem = difference(answers, _answers(self.solution, cases))
         if not problem:
-            return Verdict(1.0, "Correct.")
+            return Grade(1.0, "Correct.")
         for feedback, mistake in self.mistakes.items():
             if not difference(answers, _answers(mistake, cases)):
-                return Verdict(0.0, feedback)
-        return Verdict(0.0, problem)
+                return Grade(0.0, feedback)
+        return Grade(0.0, problem)
 
 
 class Case(NamedTuple):
@@ -97,7 +95,7 @@ class OpenTask:
         own = int.from_bytes(digest[:8])
         return self.make_case(np.random.default_rng(own), np.random.default_rng([own, draw, 1]))
 
-    def judge(self, function: Function, student: str = "", draw: int = 0) -> Verdict:
+    def judge(self, function: Function, student: str = "", draw: int = 0) -> Grade:
         """Mark `function` on a new case: 0.5 for the baseline's error, 1 for half of it."""
         case = self.example(student, draw)
         try:
@@ -108,13 +106,13 @@ class OpenTask:
         except Exception as problem:
             return _failure(problem)
         if not np.isfinite(error):
-            return Verdict(0.0, "The answer holds missing or infinite values.")
+            return Grade(0.0, "The answer holds missing or infinite values.")
         baseline = self.error(case.truth, *_answers(self.baseline, [case.inputs]))
         ratio = (error + 1e-12) / (baseline + 1e-12)
         # Marks fall quickly past the baseline: a guess is often not much worse than a weak one.
         mark = round(float(np.interp(ratio, [0.5, 1, 1.1], [1, 0.5, 0])), 2)
         scores = f"Your {self.error_name} is {error:.3f}; the baseline's is {baseline:.3f}."
-        return Verdict(mark, f"{scores} Mark: {mark:.2f} of 1.")
+        return Grade(mark, f"{scores} Mark: {mark:.2f} of 1.")
 
 
 def _answers(function: Function, cases: list[tuple]) -> list[Any]:
@@ -122,7 +120,63 @@ def _answers(function: Function, cases: list[tuple]) -> list[Any]:
     return [plain(function(*deepcopy(inputs))) for inputs in cases]
 
 
-def _failure(error: Exception) -> Verdict:
+def _failure(error: Exception) -> Grade:
     if isinstance(error, NotImplementedError):
         return NOT_ATTEMPTED
-    return Verdict(0.0, f"It stopped with {type(error).__name__}: {error}")
+    return Grade(0.0, f"It stopped with {type(error).__name__}: {error}")
+
+
+def plain(answer: Any) -> Any:
+    """The answer as nested lists of numbers and text, which is also how the grader receives it."""
+    if answer is None or answer is ...:
+        return None
+    if hasattr(answer, "to_numpy"):
+        answer = answer.to_numpy()
+    if hasattr(answer, "tolist"):
+        if str(answer.dtype) != "object":
+            return answer.tolist()
+        answer = answer.tolist()
+    if isinstance(answer, bool | int | float | str):
+        return answer
+    if isinstance(answer, dict):
+        return sorted(([plain(key), plain(answer[key])] for key in answer), key=lambda p: str(p[0]))
+    if isinstance(answer, set | frozenset):
+        return sorted(map(plain, answer), key=str)
+    if isinstance(answer, list | tuple | range):
+        return [plain(part) for part in answer]
+    raise TypeError(f"expected numbers or text as the answer, not a {type(answer).__name__}")
+
+
+def difference(answers: list[Any], expected: list[Any]) -> str:
+    """How the first of the plain `answers` that is wrong differs; empty if all are right."""
+    for answer, wanted in zip(answers, expected, strict=True):
+        if problem := _difference(answer, wanted):
+            return problem
+    return ""
+
+
+def _difference(answer: Any, wanted: Any) -> str:
+    got, right = _numbers(answer), _numbers(wanted)
+    if got is not None and right is not None:
+        if got.shape != right.shape:
+            return f"Expected {_shape(right)}, but got {_shape(got)}."
+        wrong = ~np.isclose(got, right, rtol=1e-4, atol=1e-5, equal_nan=True)
+        if not wrong.any():
+            return ""
+        found = f"{got[wrong][0]:.5g} where {right[wrong][0]:.5g} was expected"
+        return f"Right shape, but on a test input it gives {found}."
+    if isinstance(answer, list) and isinstance(wanted, list) and len(answer) == len(wanted):
+        return difference(answer, wanted)
+    return "" if answer == wanted else f"Expected {wanted!r:.150}, but got {answer!r:.150}."
+
+
+def _numbers(answer: Any) -> np.ndarray | None:
+    try:
+        array = np.array(answer)
+    except ValueError:  # parts of unequal shapes
+        return None
+    return array.astype(float) if array.dtype.kind in "biuf" else None
+
+
+def _shape(array: np.ndarray) -> str:
+    return f"the shape {array.shape}" if array.ndim else "a single value"

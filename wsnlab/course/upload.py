@@ -9,7 +9,7 @@ import ipywidgets
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from wsnlab.course.style import png_of
+from wsnlab.course.display import png_of
 from wsnlab.data.reader import read
 from wsnlab.network import Network
 from wsnlab.palette import COLOURS

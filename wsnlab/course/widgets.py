@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from wsnlab.course.style import png_of
+from wsnlab.course.display import png_of
 
 
 def explore(

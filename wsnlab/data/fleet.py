@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from wsnlab.data.driving import UNITS, drive, sense
 from wsnlab.data.vehicles import ROADS, STEP, Fleet
 
 KINDS = ("taxi", "private", "official")
@@ -27,6 +26,25 @@ IRRELEVANT = {
     "day": ("weekday", "weekend"),
     "passengers": ("none", "some"),
     "radio": ("off", "on"),
+}
+Signals = dict[str, np.ndarray]
+RADAR_RANGE = 150.0  # m
+STANDING_GAP = 2.0  # m
+UNITS = {
+    "speed": "km/h",
+    "engine speed": "rpm",
+    "throttle": "%",
+    "fuel rate": "L/h",
+    "cabin noise": "dB",
+    "gap": "m",
+    "headway": "s",
+    "closing speed": "m/s",
+    "acceleration": "m/s²",
+    "eye closure": "share of time",
+    "blink length": "ms",
+    "lane wander": "m",
+    "heart rate": "1/min",
+    "tyre pressure": "bar",
 }
 
 
@@ -103,3 +121,97 @@ def _factors(vehicle: np.ndarray, steps: int, rng: np.random.Generator) -> dict[
         "radio": spells(0.5, minutes=20),
     }
     return {name: np.broadcast_to(values, (steps, trips)) for name, values in factors.items()}
+
+
+def drive(
+    limit: np.ndarray, causes: Signals, habits: np.ndarray, rng: np.random.Generator
+) -> tuple[Signals, Signals]:
+    """The true motion and drowsiness on each trip, and the three hazards.
+
+    Every planted effect is in this function. `limit` is each trip's speed limit in m/s, and
+    `habits` its driver's own leaning to speed, to follow closely and to tire.
+    """
+    hurried, night, long = causes["decision"], causes["light"], causes["driving time"]
+
+    def mood(minutes: float) -> np.ndarray:
+        return _wander(hurried.shape, minutes, rng)
+
+    pace = 0.97 + 0.13 * hurried + 0.07 * night + 0.01 * habits[0] + 0.06 * mood(2)
+    headway = 1.9 * np.exp(-0.3 * hurried - 0.04 * habits[1] + 0.25 * mood(2))
+    traffic = limit * (1.0 + 0.06 * night + 0.12 * mood(1))
+    truth = _follow(limit * pace, headway, traffic, 0.05 + 0.15 * hurried, rng)
+    truth["drowsiness"] = 1.3 * long + 1.1 * night + 0.15 * habits[2] + mood(6)
+
+    # Stopping takes longer on a wet road and on worn tyres, and these drivers do not allow for it.
+    safe_headway = 1.2 * np.exp(0.4 * causes["weather"] + 0.4 * causes["condition"])
+    hazards = {
+        "speeding": truth["speed"] > 1.1 * limit,
+        "fatigue": truth["drowsiness"] > 2.1,
+        "short gap": truth["gap"] < safe_headway * truth["speed"],
+    }
+    return truth, hazards
+
+
+def sense(truth: Signals, windy: np.ndarray, worn: np.ndarray, rng: np.random.Generator) -> Signals:
+    """The 14 indicators. A gust shakes the radar, the speed sensor and the camera for one step."""
+
+    def noise(size: float) -> np.ndarray:
+        return size * rng.standard_normal(windy.shape, np.float32)
+
+    gust = windy * (rng.random(windy.shape) < 0.3) * rng.uniform(0.5, 1, windy.shape)
+    speed, drowsiness = truth["speed"], truth["drowsiness"]
+    acceleration = np.diff(speed, axis=0, prepend=speed[:1]) / STEP
+    throttle = np.clip(8 + 0.9 * speed + 12 * acceleration + noise(2.5), 0, 100)
+    engine_speed = 1100 + 55 * speed + 150 * acceleration + noise(130)
+    sensed_speed = np.maximum(speed * (1 + 0.25 * gust) + noise(0.3), 1)
+    sensed_gap = np.maximum(truth["gap"] * (1 - 0.75 * gust) + noise(1.0), 0.5)
+    return {
+        "speed": 3.6 * sensed_speed,
+        "engine speed": engine_speed,
+        "throttle": throttle,
+        "fuel rate": np.maximum(0.8 + throttle * engine_speed / 14_000 + noise(0.4), 0),
+        "cabin noise": 54 + 0.55 * speed + 4 * gust + noise(1.5),
+        "gap": sensed_gap,
+        "headway": sensed_gap / sensed_speed,
+        "closing speed": speed - truth["lead speed"] + noise(0.3),
+        "acceleration": acceleration + noise(0.05),
+        "eye closure": 0.05 * np.exp(0.4 * drowsiness + 1.1 * gust + noise(0.15)),
+        "blink length": 200 + 28 * drowsiness + noise(22),
+        "lane wander": 0.2 * np.exp(0.18 * drowsiness + 0.5 * gust + noise(0.17)),
+        "heart rate": 76 - 2.5 * drowsiness + noise(4),
+        "tyre pressure": 2.4 - 0.12 * worn + 0.04 * rng.normal(size=worn.shape[1]) + noise(0.02),
+    }
+
+
+def _follow(
+    wanted: np.ndarray,
+    headway: np.ndarray,
+    traffic: np.ndarray,
+    overtaking: np.ndarray,
+    rng: np.random.Generator,
+) -> Signals:
+    """Car following: drive at the `wanted` speed, unless that leaves less than `headway` seconds.
+
+    The car ahead moves with the `traffic`. It is replaced by another when it leaves the radar's
+    range, or else with the chance `overtaking` at each step.
+    """
+    replaced = rng.random(wanted.shape) < overtaking
+    new_gap = STANDING_GAP + wanted * headway * rng.uniform(0.7, 2.2, wanted.shape)
+    new_gap = np.minimum(new_gap, RADAR_RANGE)
+    speed, gap = wanted.copy(), new_gap.copy()
+    for t in range(1, len(wanted)):
+        ahead = np.where(replaced[t] | (gap[t - 1] > RADAR_RANGE), new_gap[t], gap[t - 1])
+        following = (ahead + traffic[t] * STEP - STANDING_GAP) / (headway[t] + STEP)
+        speed[t] = np.minimum((speed[t - 1] + wanted[t]) / 2, following)
+        gap[t] = ahead + (traffic[t] - speed[t]) * STEP
+    return {"speed": speed, "gap": gap, "lead speed": traffic}
+
+
+def _wander(shape: tuple[int, ...], minutes: float, rng: np.random.Generator) -> np.ndarray:
+    """Standard normal noise that forgets its past over about `minutes`."""
+    memory = np.exp(-STEP / 60 / minutes)
+    values = rng.standard_normal(shape)
+    values[1:] *= np.sqrt(1 - memory**2)
+    for t in range(1, len(values)):
+        values[t] += memory * values[t - 1]
+    return values

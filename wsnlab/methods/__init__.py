@@ -1,9 +1,12 @@
 """One algorithm a file: arrays or tensors in, arrays or tensors out."""
 
-from typing import Any
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 
-from wsnlab import _import_on_use
 
-
-def __getattr__(name: str) -> Any:
-    return _import_on_use(__name__, name, {})
+def __getattr__(name: str) -> ModuleType:
+    """Import a method on first use, as many of them need torch."""
+    if not find_spec(f"{__name__}.{name}"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return import_module(f"{__name__}.{name}")

@@ -23,15 +23,15 @@ class NetworkPredictor:
         self.seed = seed
 
     def fit(
-        self, inputs: np.ndarray, happened: np.ndarray, watched: np.ndarray
+        self, inputs: np.ndarray, happened: np.ndarray, validation: np.ndarray
     ) -> "NetworkPredictor":
         """Train until the loss stops falling on the `watched` examples, which are set aside."""
         _check(inputs, happened)
-        if watched.shape != inputs.shape[:1] or watched.all() or not watched.any():
+        if validation.shape != inputs.shape[:1] or validation.all() or not validation.any():
             raise ValueError("watched must mark some of the examples, but not all")
         x, y = torch.tensor(inputs).float(), torch.tensor(happened).float()
-        aside = torch.tensor(watched)
-        x_watched, y_watched, x, y = x[aside], y[aside], x[~aside], y[~aside]
+        aside = torch.tensor(validation)
+        x_aside, y_aside, x, y = x[aside], y[aside], x[~aside], y[~aside]
         loss = nn.BCEWithLogitsLoss()  # the sigmoid and the cross-entropy in one
         with seeded(self.seed):
             net = nn.Sequential(
@@ -44,7 +44,7 @@ class NetworkPredictor:
                     optimiser.zero_grad()
                     loss(net(x[batch]), y[batch]).backward()
                     optimiser.step()
-                history.append(loss(net(x_watched), y_watched).item())
+                history.append(loss(net(x_aside), y_aside).item())
                 if history[-1] == min(history):
                     self.net = deepcopy(net)
                 elif min(history) not in history[-PATIENCE:]:

@@ -8,7 +8,7 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-from wsnlab.course.answers import plain
+from wsnlab.course.exercises import plain
 
 QUESTION, ANSWER = "question.pickle", "answer.json"
 MAX_ANSWER_BYTES = 100_000_000

@@ -9,13 +9,13 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from joblib import Parallel, delayed
 
-from wsnlab.course.exercises import Verdict
+from wsnlab.course.exercises import Grade
 from wsnlab.course.grading.kernel import StudentKernel
 from wsnlab.course.grading.submissions import Submission, find_submissions
 from wsnlab.course.lesson import Lesson
 from wsnlab.progress import track
 
-Verdicts = dict[str, Verdict]
+Grades = dict[str, Grade]
 MAX_FEEDBACK = 500
 
 
@@ -29,19 +29,19 @@ def grade(folder: Path, draw: int, seconds: float, jobs: int = 1) -> pd.DataFram
         delayed(_judge)(notebook, lessons[notebook.lesson], draw, seconds)
         for notebook in track(known, "Grading")
     )
-    verdicts = {notebook.path: result for notebook, result in zip(known, judged, strict=True)}
+    grades = {notebook.path: result for notebook, result in zip(known, judged, strict=True)}
 
     rows = []
     for student, handed_in in students.items():
         for name, lesson in lessons.items():
-            versions = {n.path: verdicts[n.path] for n in handed_in if n.lesson == name}
+            versions = {n.path: grades[n.path] for n in handed_in if n.lesson == name}
             for exercise, (mark, feedback) in _best(versions, lesson).items():
                 rows.append((student, name, exercise, mark, feedback[:MAX_FEEDBACK]))
         rows += [(student, "", "", 0.0, n.problem) for n in handed_in if not n.lesson]
     return pd.DataFrame(rows, columns=["student", "lesson", "exercise", "score", "feedback"])
 
 
-def _judge(notebook: Submission, lesson: Lesson, draw: int, seconds: float) -> Verdicts:
+def _judge(notebook: Submission, lesson: Lesson, draw: int, seconds: float) -> Grades:
     if notebook.problem:
         return _zeros(lesson, notebook.problem)
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -59,14 +59,14 @@ def _judge(notebook: Submission, lesson: Lesson, draw: int, seconds: float) -> V
             }
 
 
-def _best(versions: dict[Path, Verdicts], lesson: Lesson) -> Verdicts:
+def _best(versions: dict[Path, Grades], lesson: Lesson) -> Grades:
     """Of a student's notebooks for one lesson, the one with the highest total counts."""
     if not versions:
         return _zeros(lesson, "No notebook was handed in for this lesson.")
     best = max(versions, key=lambda path: sum(mark for mark, _ in versions[path].values()))
     note = f" (From {best.name}, the best of {len(versions)}.)" if len(versions) > 1 else ""
-    return {name: Verdict(mark, text + note) for name, (mark, text) in versions[best].items()}
+    return {name: Grade(mark, text + note) for name, (mark, text) in versions[best].items()}
 
 
-def _zeros(lesson: Lesson, feedback: str) -> Verdicts:
-    return dict.fromkeys(lesson.work, Verdict(0.0, feedback))
+def _zeros(lesson: Lesson, feedback: str) -> Grades:
+    return dict.fromkeys(lesson.work, Grade(0.0, feedback))

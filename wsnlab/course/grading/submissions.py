@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from wsnlab.course.lesson import LESSONS
+from wsnlab.lessons import SUBJECTS
 
 MAX_NOTEBOOK_BYTES = 100_000_000
 
@@ -61,4 +61,4 @@ def _read(student: str, path: Path) -> Submission:
 
 
 def _first_lesson(candidates: list[str]) -> str:
-    return next((name for name in candidates if name in LESSONS), "")
+    return next((name for name in candidates if name in SUBJECTS), "")

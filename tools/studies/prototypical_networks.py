@@ -1,0 +1,76 @@
+"""Lesson 02: naming faults from a few examples."""
+
+import pandas as pd
+
+import wsnlab
+from studies import Study
+
+TITLE = "Lesson 02: prototypical networks"
+WITHHELD = ["drift", "noise"]
+
+
+def _six_way(means: pd.DataFrame) -> str:
+    one, five = means["1-shot"], means["5-shot"]
+    met = five["residual encoder"] >= 0.95 and one["residual encoder"] >= 0.88
+    return (
+        f"The paper's model, the feature encoder, names {five['feature encoder']:.0%} of windows "
+        f"from five shots, where guessing names 17%. Our aim is {'met' if met else 'missed'}: the "
+        f"residual encoder names {five['residual encoder']:.1%} ({one['residual encoder']:.1%} "
+        f"from one shot). A forest given the same channels and training windows names "
+        f"{five['forest on all']:.1%}."
+    )
+
+
+def _withheld(means: pd.DataFrame) -> str:
+    ours, forest = means.loc["residual encoder"], means.loc["forest on support"]
+    return (
+        f"Our aim is {'met' if ours['5-shot'] >= 0.9 else 'missed'}: the residual encoder names "
+        f"{ours['5-shot']:.1%} of all windows from five shots, {ours['drift']:.1%} of drifts and "
+        f"{ours['noise']:.1%} of noise. A forest on the support alone names "
+        f"{forest['5-shot']:.1%}; from one shot, the two name {ours['1-shot']:.1%} and "
+        f"{forest['1-shot']:.1%}."
+    )
+
+
+def _event(means: pd.DataFrame) -> str:
+    paper, ours = means.loc["feature encoder"], means.loc["residual encoder"]
+    return (
+        f"From five shots the paper's model names {paper['event']:.0%} of events and "
+        f"{paper['5-shot']:.0%} of all windows; the residual encoder names {ours['event']:.0%} "
+        f"and {ours['5-shot']:.0%}. Planted events are smooth and of one shape, so real ones will "
+        "be harder."
+    )
+
+
+STUDIES = [
+    Study(
+        "few_shot",
+        "Six classes from one or five examples",
+        "Vlinder temperature without its real faults, in windows of 64 steps: those before step "
+        "2,400 for training, those after it for the test episodes. A fault of 2-6 °C starts at "
+        "step 8-31. Cells are accuracies per window; each class's own is from five shots. `forest "
+        "on all` learns from the training windows and ignores the support.",
+        "A prototypical network on three features of the cross-correlation detects abnormal "
+        "states; the paper gives no accuracy for this step. We aim for 0.95 from five shots and "
+        "0.88 from one.",
+        lambda seed: wsnlab.experiments.few_shot(wsnlab.load("vlinder"), seed),
+        _six_way,
+    ),
+    Study(
+        "few_shot_withheld",
+        "Kinds never seen in training",
+        "The same, with drift and noise left out of training and met first in the support.",
+        "A few labelled examples are enough. We aim for 0.90 over all six classes from five shots.",
+        lambda seed: wsnlab.experiments.few_shot(wsnlab.load("vlinder"), seed, WITHHELD),
+        _withheld,
+    ),
+    Study(
+        "few_shot_event",
+        "A regional event as a seventh class",
+        "The six classes, and a warming or cooling of 2-6 °C that swells and fades over the "
+        "sensor and its neighbours.",
+        "An abnormal state is either a node's fault or a real event in its area.",
+        lambda seed: wsnlab.experiments.few_shot(wsnlab.load("vlinder"), seed, event=True),
+        _event,
+    ),
+]

@@ -1,1 +1,0 @@
-"""Drawing that would crowd a lesson's cells and teaches nothing."""

@@ -1,0 +1,146 @@
+"""What lessons 01 to 03 share: a network split by time, and labelled windows drawn from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
+
+from wsnlab.faults import add_event, distort
+from wsnlab.graph import distances, nearest_neighbours
+from wsnlab.methods.correlation import cross_correlation, curve_features
+from wsnlab.methods.linear import NeighbourRegression
+from wsnlab.methods.median import NeighbourMedian
+from wsnlab.network import Network
+
+TRAINING_SHARE = 5 / 9  # Vlinder's first 2,400 steps
+SIZES = (2, 6)  # of a fault, in units of the scale
+NEIGHBOURS = 12
+FEWEST_STEPS = 150  # leaves room for a window in each part
+CLASSES = ("normal", "spike", "offset", "drift", "stuck", "noise")
+WINDOW, MAX_LAG = 64, 32
+ONSETS = (8, 32)
+
+
+@dataclass(frozen=True, eq=False)
+class TimeSplit:
+    """A healthy network, split by time, and what can be learnt from its earlier part.
+
+    Attributes:
+        train: The earlier steps.
+        test: The later steps.
+        neighbours: Sensor x k, the nearest first.
+        linear: Each sensor's regression on those neighbours.
+        scale: The unit of faults and tolerances: 1 for °C, and for any other quantity the typical
+            distance of a reading from its neighbours' median.
+        resolution: The smallest difference that the sensors report.
+    """
+
+    train: Network
+    test: Network
+    neighbours: np.ndarray
+    linear: NeighbourRegression
+    scale: float
+    resolution: float
+
+    def rounded(self, reported: np.ndarray, healthy: np.ndarray) -> np.ndarray:
+        """Faulty readings as a sensor would round them: extra digits would give a fault away."""
+        return healthy + np.round((reported - healthy) / self.resolution) * self.resolution
+
+
+def split_by_time(network: Network) -> TimeSplit:
+    """Leave out the known faults, split by time, and fit on the earlier part alone."""
+    healthy = network.without_faults()
+    steps, sensors = healthy.readings.shape
+    if steps < FEWEST_STEPS or sensors < 2:
+        raise ValueError(f"need {FEWEST_STEPS} steps of 2 sensors, not {steps} steps of {sensors}")
+    if np.isinf(healthy.values).any():
+        raise ValueError("a reading is infinite; use NaN for one that is missing")
+    cut = round(TRAINING_SHARE * steps)
+    train, test = _bridged(healthy.steps(0, cut)), _bridged(healthy.steps(cut))
+    neighbours = nearest_neighbours(train, min(NEIGHBOURS, sensors - 1))
+    values = train.values
+    gaps = np.abs(values - NeighbourMedian(neighbours[:, :5]).fit(values).predict(values))
+    changes = np.abs(np.diff(healthy.values[:cut], axis=0))
+    if not ((gaps > 0).any() and (changes > 0).any()):
+        raise ValueError("the training readings never change, or never differ between neighbours")
+    scale = 1.0 if network.unit == "°C" else float(np.nanmean(gaps))
+    resolution = float(changes[changes > 1e-6 * scale].min(initial=scale))
+    linear = NeighbourRegression(neighbours).fit(values)
+    return TimeSplit(train, test, neighbours, linear, scale, resolution)
+
+
+def _bridged(part: Network) -> Network:
+    """Interpolate gaps of a step or two, or a lossy network would have no room for a fault."""
+    readings = pd.DataFrame(part.values)
+    short = readings.ffill(limit=2).notna() & readings.bfill(limit=2).notna()
+    return part.with_values(readings.interpolate().where(short).to_numpy())
+
+
+class Windows(NamedTuple):
+    """Class x example x step, in units of the setting's scale.
+
+    `own` is the sensor to judge, `nearest` its nearest neighbour, and `estimate` what the
+    regression on its neighbours says it should read.
+    """
+
+    own: np.ndarray
+    nearest: np.ndarray
+    estimate: np.ndarray
+
+
+def draw_windows(
+    split: TimeSplit, part: Network, count: int, classes: Sequence[str] = CLASSES, seed: int = 0
+) -> Windows:
+    """`count` windows of each class, from random sensors and times in `part` of the network."""
+    rng = np.random.default_rng(seed)
+    values, partners = part.values, split.neighbours[:, 0]
+    series = np.stack([values, values[:, partners], split.linear.predict(values)])
+    gaps = np.isnan(series).any(axis=0)
+    places = np.argwhere(~sliding_window_view(gaps, WINDOW, axis=0).any(axis=-1))
+    if not len(places):
+        raise ValueError(f"no sensor and its neighbour have {WINDOW} steps without a gap")
+    chosen = rng.choice(places, (len(classes), count))
+    windows = sliding_window_view(series, WINDOW, axis=1)[:, chosen[..., 0], chosen[..., 1]]
+    for row, kind in enumerate(classes):
+        onsets = rng.integers(*ONSETS, count)
+        sizes = split.scale * rng.uniform(*SIZES, count) * rng.choice([-1, 1], count)
+        if kind == "event":
+            windows[:, row] = _events(split, part, chosen[row], onsets, sizes)
+        elif kind != "normal":
+            for own, onset, size in zip(windows[0, row], onsets, sizes, strict=True):
+                span = slice(onset, onset + 1 if kind == "spike" else WINDOW)
+                own[span] = split.rounded(distort(own[span], kind, size, rng), own[span])
+    return Windows(*windows / split.scale)
+
+
+def curves(windows: Windows) -> np.ndarray:
+    """Each window's correlation with the nearest neighbour, at lags from -32 to 32."""
+    return cross_correlation(windows.own, windows.nearest, MAX_LAG)
+
+
+def feature_view(windows: Windows) -> np.ndarray:
+    """The paper's three features of that curve."""
+    return curve_features(curves(windows))
+
+
+def _events(
+    split: TimeSplit, part: Network, places: np.ndarray, onsets: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
+    """Windows in which an event, centred on the sensor, reaches well past its five neighbours."""
+    if part.positions is None:
+        raise ValueError("a regional event needs the sensors' positions")
+    apart, windows = distances(part.positions), []
+    for (start, sensor), onset, size in zip(places, onsets, sizes, strict=True):
+        before = part.steps(start, start + WINDOW)
+        radius = 3 * apart[sensor, split.neighbours[sensor, :5]].max()
+        after = add_event(before, sensor, onset, WINDOW, size, radius)
+        windows.append(split.rounded(after.values, before.values))
+    values, sensors, each = np.array(windows), places[:, 1], np.arange(len(places))
+    estimate = split.linear.predict(np.concatenate(windows)).reshape(values.shape)
+    partners = split.neighbours[sensors, 0]
+    return np.stack(
+        [values[each, :, sensors], values[each, :, partners], estimate[each, :, sensors]]
+    )

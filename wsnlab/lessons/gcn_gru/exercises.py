@@ -1,0 +1,178 @@
+"""Lesson 05: hops, a graph convolution, a GRU's step, and the paper's three rates."""
+
+import numpy as np
+from scipy.special import expit as sigmoid
+
+from wsnlab.course.exercises import Case, Exercise, OpenTask
+from wsnlab.data.simulator import simulate
+from wsnlab.graph import nearest_neighbours
+from wsnlab.lessons.gcn_gru.baselines import change_residual
+from wsnlab.lessons.gcn_gru.protocol import STEPS, inject_offsets
+from wsnlab.metrics import best_threshold, f1_error
+
+
+def within_hops(links: np.ndarray, sensor: int, k: int) -> np.ndarray:
+    reached = np.arange(len(links)) == sensor
+    for _ in range(k):
+        reached = reached | (links @ reached > 0)
+    return reached
+
+
+def gcn_layer(links: np.ndarray, x: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    looped = links + np.eye(len(links))
+    degree = looped.sum(axis=1)
+    a_hat = looped / np.sqrt(np.outer(degree, degree))
+    return np.maximum(a_hat @ x @ weights, 0)
+
+
+def gru_step(x: float, state: float, w: np.ndarray, u: np.ndarray) -> float:
+    reset = 1 / (1 + np.exp(-(w[0] * x + u[0] * state)))
+    update = 1 / (1 + np.exp(-(w[1] * x + u[1] * state)))
+    candidate = np.tanh(w[2] * x + reset * u[2] * state)
+    return update * state + (1 - update) * candidate
+
+
+def three_rates(found: int, missed: int, false_alarms: int, left_alone: int) -> tuple:
+    faulty, healthy = found + missed, false_alarms + left_alone
+    return (found + left_alone) / (faulty + healthy), found / faulty, false_alarms / healthy
+
+
+def _chain(rng: np.random.Generator, sensors: int) -> np.ndarray:
+    """The links of sensors that stand in a row, numbered at random."""
+    place = rng.permutation(sensors)
+    return (np.abs(place[:, None] - place) == 1).astype(int)
+
+
+def _hop_inputs(rng: np.random.Generator) -> tuple:
+    return _chain(rng, 12), int(rng.integers(12)), int(rng.integers(2, 5))
+
+
+def _layer_inputs(rng: np.random.Generator) -> tuple:
+    return _chain(rng, 5), rng.normal(size=(5, 2)), rng.normal(size=(2, 3))
+
+
+def _walks(links: np.ndarray, sensor: int, k: int) -> np.ndarray:
+    return np.linalg.matrix_power(links, k)[sensor] > 0
+
+
+def _mixed(matrix: np.ndarray, x: np.ndarray, weights: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    return np.maximum(matrix / scale @ x @ weights, 0)
+
+
+def _unlooped(links: np.ndarray, x: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return _mixed(links, x, weights, np.sqrt(np.outer(links.sum(1), links.sum(1))))
+
+
+def _averaged(links: np.ndarray, x: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return _mixed(links + np.eye(len(links)), x, weights, links.sum(1)[:, None] + 1)
+
+
+def _without_reset(x: float, state: float, w: np.ndarray, u: np.ndarray) -> float:
+    update = sigmoid(w[1] * x + u[1] * state)
+    return update * state + (1 - update) * np.tanh(w[2] * x + u[2] * state)
+
+
+EXERCISES = [
+    Exercise(
+        within_hops,
+        _hop_inputs,
+        hint="Start with a boolean array that is True at the sensor alone. links @ reached is "
+        "positive at every neighbour of a reached sensor; add those to it, k times.",
+        mistakes={
+            "That finds where walks of exactly k hops end. Keep the sensors reached earlier.": (
+                _walks
+            ),
+            "One hop too few: with k = 1 the direct neighbours are already included.": (
+                lambda links, sensor, k: within_hops(links, sensor, k - 1)
+            ),
+            "The sensor is 0 hops from itself, so it belongs to its own neighbourhood.": (
+                lambda links, sensor, k: (
+                    within_hops(links, sensor, k) ^ within_hops(links, sensor, 0)
+                )
+            ),
+        },
+    ),
+    Exercise(
+        gcn_layer,
+        _layer_inputs,
+        hint="Add np.eye(n) to the links first, and only then sum the rows for the degrees. "
+        "np.outer(degree, degree) holds d_i times d_j for every pair.",
+        mistakes={
+            "Link each sensor to itself first, or its own reading drops out of the sum.": _unlooped,
+            "That divides by d_i alone. Divide by the square root of d_i times d_j.": _averaged,
+            "Nearly: the ReLU is missing, so negative values get through.": (
+                lambda links, x, w: gcn_layer(links, x, w) - gcn_layer(links, x, -w)
+            ),
+        },
+    ),
+    Exercise(
+        gru_step,
+        lambda rng: (rng.normal(), rng.uniform(-1, 1), rng.normal(size=3), rng.normal(size=3)),
+        hint="Four lines, one for each equation. The sigmoid is 1 / (1 + np.exp(-a)), and the "
+        "reset gate multiplies only the state's part of the candidate.",
+        mistakes={
+            "The blend is reversed: here an update gate of 1 keeps the old state.": (
+                lambda x, state, w, u: gru_step(x, state, w * [1, -1, 1], u * [1, -1, 1])
+            ),
+            "The reset gate is not used: it scales the state inside the candidate.": _without_reset,
+            "The gates are swapped: w and u hold reset, update and candidate, in that order.": (
+                lambda x, state, w, u: gru_step(x, state, w[[1, 0, 2]], u[[1, 0, 2]])
+            ),
+        },
+    ),
+    Exercise(
+        three_rates,
+        lambda rng: tuple(rng.integers([20, 5, 30, 500], [60, 15, 90, 900]).tolist()),
+        hint="Each rate has a different total underneath: all readings, the faulty ones, and the "
+        "healthy ones.",
+        mistakes={
+            "Your FAR is a share of the flags, 1 - precision. Divide by the healthy readings.": (
+                lambda a, b, c, d: (*three_rates(a, b, c, d)[:2], c / (a + c))
+            ),
+            "Your FAR is 1 - DR, which counts the misses too. Count only false alarms.": (
+                lambda a, b, c, d: (*three_rates(a, b, c, d)[:2], (b + c) / (a + b + c + d))
+            ),
+            "Your FDR is precision. Divide by the faulty readings, not by the flags.": (
+                lambda a, b, c, d: (three_rates(a, b, c, d)[0], a / (a + c), c / (c + d))
+            ),
+        },
+    ),
+]
+
+
+def _with_any_faults(values: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Shuffled windows that share no step, with faults of any sign, size and age."""
+    windows = rng.permutation(values.reshape(-1, STEPS, values.shape[1]))
+    groups = []
+    for number, group in enumerate(np.array_split(windows, len(windows) // 5)):
+        size = rng.uniform(4, 8) * rng.choice([-1, 1])
+        groups.append(inject_offsets(group, size, 0.2, rng, lasting=1 + number % STEPS))
+    order = rng.permutation(len(windows))
+    injected, truth = (np.concatenate(parts)[order] for parts in zip(*groups, strict=True))
+    return injected.round(1), truth  # rounded, or the extra decimals would give each fault away
+
+
+def _case(student: np.random.Generator, draw: np.random.Generator) -> Case:
+    network = simulate(int(student.integers(40, 70)), 8000, seed=int(draw.integers(2**32)))
+    history, later = np.split(network.values, 2)
+    windows, truth = _with_any_faults(later, draw)
+    return Case((history, windows, nearest_neighbours(network, k=10)), truth)
+
+
+def _change_rule(history: np.ndarray, windows: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+    """The median of change, two-sided and from the first step to the last."""
+
+    def score(windows: np.ndarray) -> np.ndarray:
+        return np.abs(change_residual(windows[:, [0, -1]], neighbours[:, :5]))
+
+    calibration, truth = _with_any_faults(history, np.random.default_rng(0))
+    return score(windows) > best_threshold(truth, score(calibration))
+
+
+TASK = OpenTask(
+    "judge_windows",
+    _case,
+    baseline=_change_rule,
+    error=f1_error,
+    error_name="error (1 - F1)",
+)

@@ -1,0 +1,50 @@
+"""A detector's outcomes on the map, and the methods' scores."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from wsnlab.palette import COLOURS
+
+MARKS: dict[str, dict[str, Any]] = {
+    "true fault": {"marker": "o", "markersize": 14, "color": COLOURS["black"], "fillstyle": "none"},
+    "found": {"marker": "o", "markersize": 8, "color": COLOURS["blue"]},
+    "missed": {"marker": "X", "markersize": 9, "color": COLOURS["red"]},
+    "false alarm": {"marker": "^", "markersize": 9, "color": COLOURS["orange"]},
+}
+
+
+def outcome_legend(ax: Axes) -> None:
+    """Explain the marks of `mark_outcomes`, under the map."""
+    handles = [Line2D([], [], linestyle="", label=name, **mark) for name, mark in MARKS.items()]
+    ax.figure.legend(handles=handles, loc="outside lower center", ncols=len(MARKS))
+
+
+def mark_outcomes(ax: Axes, points: np.ndarray, truth: np.ndarray, flagged: np.ndarray) -> str:
+    """Mark one step's faults and flags at the sensors' `points`; returns the counts in words."""
+    found, missed, false = truth & flagged, truth & ~flagged, ~truth & flagged
+    for chosen, mark in zip([truth, found, missed, false], MARKS.values(), strict=True):
+        ax.plot(*points[chosen].T, linestyle="", **mark)
+    return f"{found.sum()} found, {missed.sum()} missed, {false.sum()} false"
+
+
+def error_bars(ax: Axes, f1: pd.Series) -> None:
+    """A bar of 1 - F1 for each method, with the neural ones in their own colour."""
+    neural = f1.index.str.contains("GRU")
+    for chosen, label, colour in [(~neural, "rule", "grey"), (neural, "neural network", "blue")]:
+        bars = ax.barh(f1.index[chosen], 1 - f1[chosen], color=COLOURS[colour], label=label)
+        ax.bar_label(bars, fmt="%.3f", padding=3)
+    ax.set(xlabel="error, 1 − F1 (shorter is better)", ylabel="method")
+    ax.margins(x=0.12)
+    ax.invert_yaxis()
+    ax.legend(loc="lower right")
+
+
+def f1_grid(ax: Axes, scores: pd.DataFrame) -> None:
+    """A coloured table of F1, with a row a method and a column a kind of test fault."""
+    sns.heatmap(scores, vmin=0, vmax=1, cmap="cividis", annot=True, fmt=".2f", cbar=False, ax=ax)
+    ax.set(xlabel="faults in the test (the numbers are F1)", ylabel="method")
