@@ -7,7 +7,7 @@ import re
 import jupytext
 import nbformat
 import pytest
-from execute import NOTEBOOKS, WIDGET_VIEW, twins
+from execute import NOTEBOOKS, RELEASE, WIDGET_VIEW, twins
 
 from wsnlab.course.display import source_of
 from wsnlab.course.exercises import Exercise
@@ -83,7 +83,7 @@ def test_committed_notebook_matches_its_twin(twin):
 @each_lesson
 def test_committed_notebook_reads_without_a_kernel(twin):
     saved = committed(twin)
-    assert "widgets" not in saved.metadata
+    assert "widgets" not in saved.metadata and saved.metadata.wsnlab.release == RELEASE
     for output in outputs(saved.cells):
         data = output.get("data", {})
         assert output.output_type != "error" and output.get("name") != "stderr"

@@ -6,6 +6,7 @@ python tools/execute.py 02 primer --figures DIR
 import argparse
 import base64
 import json
+import tomllib
 from pathlib import Path
 
 import jupytext
@@ -14,6 +15,8 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+PROJECT = tomllib.loads((NOTEBOOKS.parent / "pyproject.toml").read_text("utf-8"))["project"]
+RELEASE = PROJECT["version"]  # by which `wsnlab lab` tells that a student's copy is outdated
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -27,7 +30,7 @@ def twins(names: list[str] | None = None) -> list[Path]:
 def execute(twin: Path, *afterwards: str) -> NotebookNode:
     """Run a lesson in a fresh kernel, with `afterwards` as extra cells."""
     notebook = jupytext.read(twin)
-    notebook.metadata = NotebookNode(kernelspec=KERNEL)
+    notebook.metadata = NotebookNode(kernelspec=KERNEL, wsnlab={"release": RELEASE})
     notebook.cells += map(nbformat.v4.new_code_cell, afterwards)
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     return NotebookClient(notebook, timeout=900, **options).execute(cwd=NOTEBOOKS)

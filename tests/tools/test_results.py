@@ -44,7 +44,7 @@ def case(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", map(case, STUDIES))
+@pytest.mark.parametrize("name", [case(name) for name in STUDIES])
 def test_the_stored_table_is_current(name):
     live, stored = STUDIES[name].run(0), stored_scores(name).loc[0]
     assert list(live.index) == list(stored.index) and set(live) <= set(stored)

@@ -1,4 +1,7 @@
-"""Copy the lessons into a folder and open them in JupyterLab. Files already there are kept."""
+"""Copy the lessons into a folder and open them in JupyterLab. Files already there are kept.
+
+A lesson from an earlier release gets a new copy beside it, with your answers carried over.
+"""
 
 import os
 import shutil
@@ -29,13 +32,29 @@ def copy_lessons(folder: Path) -> None:
                 shutil.copyfile(lesson, scratch / lesson.name)
 
 
+def set_up(folder: Path) -> str:
+    """Bring `folder` up to date and say what was done; returns the first lesson's file name."""
+    from wsnlab.course.upgrade import newest, upgrade
+
+    copy_lessons(folder)
+    if written := upgrade(folder, lessons()):
+        print(
+            "These lessons are from an earlier release, and have been left as they are. Carry on "
+            "in the new copies, which hold your answers, your id and the cells that you added:",
+            *(f"  {old} -> {new}" for old, new in written.items()),
+            sep="\n",
+            flush=True,
+        )
+    return newest(folder / lessons()[0].name).name
+
+
 def run(options: Namespace) -> None:
     from jupyterlab.labapp import main
 
-    copy_lessons(options.folder)
+    first = set_up(options.folder)
     os.chdir(options.folder)
     settings = [
-        f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
+        f"--LabApp.default_url=/lab/tree/{first}",
         "--allow-root",  # often the only user in a container; the token protects it as usual
         # Jupyter drops an upload in lesson 09 without a word if it is over this size.
         f"--ServerApp.tornado_settings={ {'websocket_max_message_size': 2**30} }",

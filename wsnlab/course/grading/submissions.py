@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from wsnlab.course.saved_code import lessons_started, statements, translate
 from wsnlab.lessons import SUBJECTS
 
 MAX_NOTEBOOK_BYTES = 100_000_000
@@ -54,8 +55,10 @@ def _read(student: str, path: Path) -> Submission:
     except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
         problem = f"{path.name} cannot be read as a notebook: {error}"
         return Submission(student, path, _first_lesson(named), [], problem)
-    started = re.findall(r"""start_lesson\(\s*["'](\w+)""", "\n".join(code))
-    lesson = _first_lesson(started + named)
+    lesson = _first_lesson(lessons_started(code) + named)
+    if (translated := translate(code)) != code:
+        # An earlier release's own lines may fail now, and must not take an answer below with them.
+        code = [statement for cell in translated for statement in statements(cell)]
     problem = "" if lesson else f"{path.name} names no lesson, in its code or in its file name."
     return Submission(student, path, lesson, code, problem)
 
