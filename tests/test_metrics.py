@@ -48,6 +48,13 @@ def test_scores_per_fault_and_kind_by_hand():
     assert metrics.point_adjusted(faults, flagged).T.tolist() == [[1, 1, 1, 1], [0, 0, 0, 1]]
 
 
+def test_error_rate_by_hand():
+    assert metrics.error_rate([0, 1, 2, 2], [0, 2, 2, -1]) == 0.5
+    for predicted, message in [([0], "shape"), ([0, 3], "0 to 2")]:
+        with pytest.raises(ValueError, match=message):
+            metrics.error_rate([0, 1], predicted, classes=3)
+
+
 def test_bad_input_is_refused():
     with pytest.raises(ValueError, match="shape"):
         metrics.reading_scores(np.ones((3, 1), bool), np.ones(3, bool))

@@ -7,6 +7,7 @@ import pytest
 
 import wsnlab
 from wsnlab import Network
+from wsnlab.network import resolution
 
 
 def test_importing_the_package_loads_nothing_heavy():
@@ -54,6 +55,13 @@ def test_unknown_names_list_the_choices():
 def test_bad_positions(positions, message):
     with pytest.raises(ValueError, match=message):
         Network(pd.DataFrame(np.zeros((3, 2))), positions)
+
+
+def test_resolution_survives_gaps_round_off_and_a_few_unrounded_readings():
+    readings = np.random.default_rng(0).integers(150, 200, 2000) * 0.1
+    readings[:4] = np.nan, np.inf, 17.123, 0.1 + 0.2 + 17
+    assert resolution(readings) == pytest.approx(0.1)
+    assert resolution(np.full(9, 3.0)) == resolution(np.full(9, np.nan)) == 0
 
 
 def test_positions_follow_the_sensors():

@@ -1,14 +1,14 @@
-"""The kinds of fault, and ways to plant faults and real events in healthy readings."""
+"""The kinds of fault, the one way to inject them into healthy readings, and real events."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from wsnlab.graph import distances
-from wsnlab.network import Network
+from wsnlab.graph import distances, nearest_neighbours
+from wsnlab.network import Network, resolution
 
 KINDS = ("spike", "offset", "gain", "drift", "stuck", "noise", "dropout")
 
@@ -25,12 +25,12 @@ class Fault(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Injection:
-    """A network with planted faults, and the ground truth about them.
+    """A network with injected faults, and the ground truth about them.
 
     Attributes:
         network: What a detector sees.
         healthy: The same network before the faults.
-        faults: The planted faults.
+        faults: The injected faults.
         truth: Time x sensor, True where a reading belongs to a fault.
     """
 
@@ -40,31 +40,86 @@ class Injection:
     truth: np.ndarray
 
 
-def distort(healthy: np.ndarray, kind: str, size: float, rng: np.random.Generator) -> np.ndarray:
-    """What a sensor reports, in place of the `healthy` readings, while a fault lasts."""
+def distort(
+    healthy: np.ndarray,
+    kind: str,
+    size: float,
+    rng: np.random.Generator,
+    *,
+    drift: tuple[float, float] = (0.0, 1.0),
+    noise: float = 1 / 3,
+    resolution: float = 0.0,
+) -> np.ndarray:
+    """What a sensor reports, in place of the `healthy` readings, while a fault lasts.
+
+    In multiples of `size`, a drift grows from `drift[0]` to `drift[1]`, and noise has the standard
+    deviation `noise`. The error is rounded to `resolution`, unless that is 0.
+    """
     steps = len(healthy)
     match kind:
         case "spike" | "offset":  # a spike is an offset that lasts one step
-            return healthy + size
+            error = np.full(steps, size)
         case "gain":  # scaled so that a typical reading is off by `size`
-            return healthy * (1 + size / (np.nanmean(np.abs(healthy)) or 1))
-        case "drift":
-            return healthy + size * np.arange(1, steps + 1) / steps
+            error = size * healthy / (np.nanmean(np.abs(healthy)) or 1)
+        case "drift":  # even its first reading is a little off
+            error = size * np.linspace(max(drift[0], drift[1] / steps), drift[1], steps)
+        case "noise":
+            error = rng.normal(0, abs(size) * noise, steps)
         case "stuck":
             return np.full(steps, healthy[0])
-        case "noise":
-            return healthy + rng.normal(0, abs(size) / 3, steps)
         case "dropout":
             return np.full(steps, np.nan)
-    raise ValueError(f"unknown fault kind {kind!r}; the kinds are {', '.join(KINDS)}")
+        case _:
+            raise ValueError(f"unknown fault kind {kind!r}; the kinds are {', '.join(KINDS)}")
+    return healthy + round_to(error, resolution)
 
 
-def inject(network: Network, faults: Iterable[Fault], seed: int = 0) -> Injection:
-    """Plant `faults` in a copy of `network`. A fault may not cover a gap or another fault."""
+def round_to(error: np.ndarray, resolution: float | np.ndarray) -> np.ndarray:
+    """An error as a sensor would report it: extra digits would give a fault away."""
+    step = np.where(resolution > 0, resolution, 1)
+    return np.where(resolution > 0, np.round(error / step) * step, error)
+
+
+def random_sizes(sizes: tuple[float, float], rng: np.random.Generator, shape: Any = None) -> Any:
+    """One size, or an array of `shape`, drawn evenly from the range `sizes`, with either sign."""
+    return rng.uniform(*sizes, shape) * rng.choice([-1, 1], shape)
+
+
+def fault_unit(network: Network) -> float:
+    """The unit of faults' sizes: a typical sensor's deviation from its five neighbours' median.
+
+    For a lone sensor, it is the standard deviation of its changes. Known faults are left out.
+    """
+    network = network.without_faults()
+    readings = network.readings.where(np.isfinite(network.values))
+    if (sensors := readings.shape[1]) == 1:
+        gaps = readings.diff()
+    else:
+        neighbours = nearest_neighbours(network, min(5, sensors - 1))
+        gaps = readings - np.transpose(
+            [readings.iloc[:, near].median(axis=1) for near in neighbours]
+        )
+    unit = gaps.std(ddof=0).median()
+    if not unit > 0:
+        raise ValueError(
+            "the sensors never report together, or never differ, so faults have no size"
+        )
+    return float(unit)
+
+
+def inject(
+    network: Network, faults: Iterable[Fault], seed: int = 0, *, rounded: bool = False, **shape: Any
+) -> Injection:
+    """Put `faults` into a copy of `network`. A fault may not cover a gap or another fault.
+
+    If `rounded`, each error is rounded to its sensor's resolution. `shape` holds `drift` and
+    `noise`, as `distort` takes them.
+    """
     rng = np.random.default_rng(seed)
     faults = list(faults)
     values = network.values
     truth = np.zeros(values.shape, bool)
+    steps = [resolution(column) if rounded else 0.0 for column in values.T]
     for fault in faults:
         inside = 0 <= fault.start < fault.stop <= len(values)
         if not (inside and 0 <= fault.sensor < values.shape[1]):
@@ -74,7 +129,9 @@ def inject(network: Network, faults: Iterable[Fault], seed: int = 0) -> Injectio
         span = np.s_[fault.start : fault.stop, fault.sensor]
         if truth[span].any() or np.isnan(values[span]).any():
             raise ValueError(f"{fault} covers missing readings or another fault")
-        values[span] = distort(values[span], fault.kind, fault.size, rng)
+        values[span] = distort(
+            values[span], fault.kind, fault.size, rng, resolution=steps[fault.sensor], **shape
+        )
         truth[span] = True
     return Injection(network.with_values(values), network, faults, truth)
 
@@ -86,13 +143,17 @@ def inject_random(
     sizes: tuple[float, float] = (2.0, 6.0),
     lengths: tuple[int, int] = (12, 60),
     seed: int = 0,
+    **shape: Any,
 ) -> Injection:
-    """Plant each of `kinds` equally often, until `share` of the readings are faulty.
+    """Inject each of `kinds` equally often, until `share` of the readings are faulty.
 
-    Sizes, of either sign, and lengths in steps are drawn evenly from the given ranges.
+    Sizes, of either sign, and lengths in steps are drawn evenly from the given ranges. Gaps and
+    known faults are avoided. `shape` holds `drift`, `noise` and `rounded`, as `inject` takes them.
     """
     rng = np.random.default_rng(seed)
-    free = ~np.isnan(network.values)
+    free = np.isfinite(network.values)
+    if network.known_faults is not None:
+        free &= ~network.known_faults.to_numpy()
     wanted = share * free.sum()
     faults: list[Fault] = []
     while wanted > 0:
@@ -105,11 +166,11 @@ def inject_random(
         if place is None:
             raise ValueError(f"no room for another fault of {length} steps; lower the share")
         start, sensor = place
-        size = float(rng.uniform(*sizes) * rng.choice([-1, 1]))
+        size = float(random_sizes(sizes, rng))
         faults.append(Fault(sensor, start, start + length, kind, size))
         free[start : start + length, sensor] = False
         wanted -= length
-    return inject(network, faults, seed)
+    return inject(network, faults, seed, **shape)
 
 
 def _free_place(free: np.ndarray, length: int, rng: np.random.Generator) -> tuple[int, int] | None:

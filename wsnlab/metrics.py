@@ -15,21 +15,29 @@ from wsnlab.faults import Fault
 def reading_scores(truth: ArrayLike, flagged: ArrayLike) -> dict[str, float]:
     """Accuracy, precision, recall, false alarm rate and F1, with each reading counted once."""
     truth, flagged = _masks(truth, flagged)
-    found = np.sum(truth & flagged)
-    missed = np.sum(truth & ~flagged)
-    false = np.sum(~truth & flagged)
+    tp, fp = np.sum(truth & flagged), np.sum(~truth & flagged)  # true and false positives
+    tn, fn = np.sum(~truth & ~flagged), np.sum(truth & ~flagged)  # true and false negatives
     return {
-        "accuracy": _share(truth.size - missed - false, truth.size),
-        "precision": _share(found, found + false),
-        "recall": _share(found, found + missed),
-        "false alarm rate": _share(false, np.sum(~truth)),
-        "f1": _share(2 * found, 2 * found + missed + false),
+        "accuracy": _share(tp + tn, truth.size),
+        "precision": _share(tp, tp + fp),
+        "recall": _share(tp, tp + fn),
+        "false alarm rate": _share(fp, fp + tn),
+        "f1": _share(2 * tp, 2 * tp + fp + fn),
     }
 
 
 def f1_error(truth: ArrayLike, flagged: ArrayLike) -> float:
     """1 - F1, which is 0 for a perfect detector."""
     return 1 - reading_scores(truth, flagged)["f1"]
+
+
+def error_rate(labels: ArrayLike, predicted: ArrayLike, classes: int | None = None) -> float:
+    """The share of classes predicted wrongly. Given the number of `classes`, it refuses others."""
+    labels, predicted = np.asarray(labels), np.asarray(predicted)
+    _same_shape(labels, predicted)
+    if classes and not np.isin(predicted, range(classes)).all():
+        raise ValueError(f"expected only class numbers from 0 to {classes - 1}")
+    return float(np.mean(labels != predicted))
 
 
 def point_adjusted(faults: Sequence[Fault], flagged: np.ndarray) -> np.ndarray:
@@ -69,8 +77,8 @@ def best_threshold(truth: ArrayLike, scores: ArrayLike) -> float:
     if not scored.any():
         raise ValueError("there are no scores to set a threshold on")
     order = np.argsort(-scores[scored])
-    ranked, found = scores[scored][order], np.cumsum(truth[scored][order])
-    f1 = 2 * found / (np.arange(1, len(ranked) + 1) + truth.sum())
+    ranked, tp = scores[scored][order], np.cumsum(truth[scored][order])
+    f1 = 2 * tp / (np.arange(1, len(ranked) + 1) + truth.sum())
     below = np.append(ranked[1:], -np.inf)
     best = np.argmax(np.where(below < ranked, f1, -1))  # equal scores cannot be told apart
     return float((ranked[best] + below[best]) / 2)

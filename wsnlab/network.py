@@ -74,6 +74,18 @@ class Network:
         return "\n- ".join([summary, *self.notes])
 
 
+def resolution(readings: np.ndarray) -> float:
+    """The step that one sensor's readings are rounded to; 0 if they never change."""
+    levels, counts = np.unique(readings[np.isfinite(readings)], return_counts=True)
+    # Where values recur, go by those: a few that were never rounded must not hide the step.
+    common = levels[counts > 2]
+    if len(common) > 1 and counts[counts > 2].sum() > counts.sum() / 2:
+        levels = common
+    steps = np.diff(levels)
+    steps = steps[steps > 1e-12 * np.abs(levels[1:])]  # 0.1 + 0.2 is not another level than 0.3
+    return float(np.quantile(steps, 0.25, method="lower")) if len(steps) else 0.0
+
+
 def _positions_of(sensors: pd.Index, positions: pd.DataFrame) -> pd.DataFrame:
     """The sensors' two coordinates, checked, in the sensors' order."""
     positions = positions.rename(columns=lambda name: str(name).lower())

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import wsnlab
-from wsnlab.data.simulator import simulate
+from wsnlab.data.simulator import ar1_noise, simulate
 from wsnlab.graph import nearest_neighbours
 from wsnlab.methods.median import neighbour_median
 
@@ -26,3 +26,9 @@ def test_simulator_resembles_vlinder():
     assert changes == pytest.approx(1.5, abs=0.2)  # rougher than the real one, as lesson 00 says
     correlations = [network.readings.corr().mean(axis=None) for network in (made, real)]
     assert correlations[0] == pytest.approx(correlations[1], abs=0.08)
+
+
+def test_ar1_noise_has_variance_one_from_the_start_and_forgets_over_its_timescale():
+    noise = ar1_noise((11, 20_000), 10, np.random.default_rng(0))
+    assert noise.var(axis=1) == pytest.approx(1, abs=0.04)
+    assert np.mean(noise[0] * noise[10]) == pytest.approx(np.exp(-1), abs=0.03)

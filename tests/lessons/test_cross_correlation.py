@@ -101,12 +101,17 @@ def test_the_split_and_the_planted_faults_follow_the_protocol(split):
     np.testing.assert_allclose(errors, errors.round(1), atol=1e-9)
 
 
+def test_stuck_windows_are_exactly_constant(split):
+    stuck = draw_windows(split, split.test, 200, ["stuck"]).own[0]
+    assert not np.ptp(stuck[:, 31:], axis=1).any()
+
+
 def test_nothing_is_learnt_from_the_test_steps():
     network = wsnlab.Network(simulate(6, 900).readings)
     values = network.values
     values[500:] = np.random.default_rng(0).normal(size=(400, 6))
     first, second = split_by_time(network), split_by_time(network.with_values(values))
-    assert (first.scale, first.resolution) == (second.scale, second.resolution)
+    assert first.scale == second.scale
     np.testing.assert_array_equal(first.linear.predict(values), second.linear.predict(values))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from wsnlab.data.simulator import ar1_noise
 from wsnlab.data.vehicles import ROADS, STEP, Fleet
 
 KINDS = ("taxi", "private", "official")
@@ -134,7 +135,7 @@ def drive(
     hurried, night, long = causes["decision"], causes["light"], causes["driving time"]
 
     def mood(minutes: float) -> np.ndarray:
-        return _wander(hurried.shape, minutes, rng)
+        return ar1_noise(hurried.shape, 60 * minutes / STEP, rng)
 
     pace = 0.97 + 0.13 * hurried + 0.07 * night + 0.01 * habits[0] + 0.06 * mood(2)
     headway = 1.9 * np.exp(-0.3 * hurried - 0.04 * habits[1] + 0.25 * mood(2))
@@ -205,13 +206,3 @@ def _follow(
         speed[t] = np.minimum((speed[t - 1] + wanted[t]) / 2, following)
         gap[t] = ahead + (traffic[t] - speed[t]) * STEP
     return {"speed": speed, "gap": gap, "lead speed": traffic}
-
-
-def _wander(shape: tuple[int, ...], minutes: float, rng: np.random.Generator) -> np.ndarray:
-    """Standard normal noise that forgets its past over about `minutes`."""
-    memory = np.exp(-STEP / 60 / minutes)
-    values = rng.standard_normal(shape)
-    values[1:] *= np.sqrt(1 - memory**2)
-    for t in range(1, len(values)):
-        values[t] += memory * values[t - 1]
-    return values

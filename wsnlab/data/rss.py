@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
+from wsnlab.faults import random_sizes
+
 CLASSES = ("good", "empty", "garbage")
 GOOD, EMPTY, GARBAGE = range(3)
 SHARES = (0.6, 0.2, 0.2)
@@ -43,7 +45,7 @@ def simulate_grids(
     field = _path_loss(count, rng) + _shadowing(count, rng)
     signal = _turn_at_each_row(field).reshape(count, CELLS) + rng.normal(0, jitter, (count, CELLS))
     labels = rng.choice(len(CLASSES), signal.shape, p=SHARES)
-    plausible = signal + rng.uniform(*errors, signal.shape) * rng.choice([-1, 1], signal.shape)
+    plausible = signal + random_sizes(errors, rng, signal.shape)
     impossible = rng.uniform(-20, 0, signal.shape)
     garbage = np.where(rng.random(signal.shape) < 0.25, impossible, plausible)
     return Grids(np.choose(labels, [signal, np.nan, garbage]).round(), labels, signal.round())

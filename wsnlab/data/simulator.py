@@ -23,12 +23,12 @@ def simulate(sensors: int = 28, steps: int = 4320, seed: int = 0) -> Network:
     places = rng.uniform(0, np.sqrt(sensors * AREA_PER_SENSOR), (sensors, 2))
 
     hours = np.arange(steps)[:, None] / STEPS_PER_HOUR
-    sunshine = np.exp(0.3 * _wander(rng, steps, 1, hours=48))
+    sunshine = np.exp(0.3 * ar1_noise((steps, 1), 48 * STEPS_PER_HOUR, rng))
     exposure = rng.normal(1, 0.18, sensors)  # open fields swing more than streets
     values = 18 + 4.5 * np.cos(2 * np.pi * (hours - 14) / 24) * sunshine * exposure
     values += 2.0 * _weather(rng, places, steps, km=1000, hours=72)
     values += 0.8 * _weather(rng, places, steps, km=50, hours=12)
-    values += 0.9 * _wander(rng, steps, sensors, hours=8)
+    values += 0.9 * ar1_noise((steps, sensors), 8 * STEPS_PER_HOUR, rng)
     values += rng.normal(0, 0.5, sensors) + rng.normal(0, 0.04, values.shape)
 
     times = pd.date_range("2022-09-01", periods=steps, freq="5min", tz="UTC", name="time")
@@ -38,12 +38,12 @@ def simulate(sensors: int = 28, steps: int = 4320, seed: int = 0) -> Network:
     return Network(readings, positions, "°C", notes=("Simulated.",))
 
 
-def _wander(rng: np.random.Generator, steps: int, count: int, hours: float) -> np.ndarray:
-    """`count` independent series of unit variance that forget their past over `hours`."""
-    memory = np.exp(-1 / (hours * STEPS_PER_HOUR))
-    shocks = rng.normal(size=(steps, count))
-    shocks[1:] *= np.sqrt(1 - memory**2)
-    return lfilter([1], [1, -memory], shocks, axis=0)
+def ar1_noise(shape: tuple[int, ...], timescale: float, rng: np.random.Generator) -> np.ndarray:
+    """AR(1) series of variance 1 down the first axis, which forget over `timescale` steps."""
+    autocorrelation = np.exp(-1 / timescale)
+    innovations = rng.normal(size=shape)
+    innovations[1:] *= np.sqrt(1 - autocorrelation**2)
+    return lfilter([1], [1, -autocorrelation], innovations, axis=0)
 
 
 def _weather(
@@ -55,4 +55,4 @@ def _weather(
     """
     phases = rng.normal(0, 1 / km, (WAVES, 2)) @ places.T
     waves = np.vstack([np.cos(phases), np.sin(phases)]) / np.sqrt(WAVES)
-    return _wander(rng, steps, 2 * WAVES, hours) @ waves
+    return ar1_noise((steps, 2 * WAVES), hours * STEPS_PER_HOUR, rng) @ waves

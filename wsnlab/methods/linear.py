@@ -5,6 +5,14 @@ import numpy as np
 from wsnlab.methods.median import NeighbourMedian
 
 
+def solve_ridge(gram: np.ndarray, moments: np.ndarray, penalty: float) -> np.ndarray:
+    """The w in ridge's normal equations, (X'X + penalty I) w = X'y, from X'X and X'y.
+
+    Leading axes hold a batch of problems.
+    """
+    return np.linalg.solve(gram + penalty * np.eye(gram.shape[-1]), moments[..., None])[..., 0]
+
+
 class NeighbourRegression:
     """A weighted sum of the neighbours, with weights for each set of them that may be present.
 
@@ -46,4 +54,4 @@ class NeighbourRegression:
         near = self.neighbours[sensor]
         gram = self.covariance_[np.ix_(near, near)] * present[:, :, None] * present[:, None, :]
         moments = self.covariance_[sensor, near] * present
-        return np.linalg.solve(gram + self.ridge_ * np.eye(len(near)), moments[..., None])[..., 0]
+        return solve_ridge(gram, moments, self.ridge_)

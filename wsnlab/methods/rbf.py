@@ -7,6 +7,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from wsnlab.methods.kmeans import kmeans, squared_distances
+from wsnlab.methods.linear import solve_ridge
 
 CHUNK = 1024  # rows at a time: their activations stay in the processor's cache
 TRAINING_SHARE = 0.8
@@ -51,7 +52,7 @@ class RBF:
             gram += hidden.T @ hidden
             moments += hidden.T @ (target[rows] - self.bias_).astype(hidden.dtype)
         penalty = max(self.penalty, 1e-6 * gram.max())  # any less is lost in rounding
-        self.weights_ = np.linalg.solve(gram + penalty * np.eye(self.units), moments)
+        self.weights_ = solve_ridge(gram, moments, penalty)
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:

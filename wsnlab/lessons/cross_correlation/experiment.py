@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 
+from wsnlab.faults import distort, random_sizes
 from wsnlab.lessons.cross_correlation.windows import (
     CLASSES,
     MAX_LAG,
@@ -32,7 +33,8 @@ def correlation_detection(network: Network, seed: int = 0) -> pd.DataFrame:
     normal = draw_windows(split, split.train, 4 * WINDOWS, ["normal"], 3 * seed + 1)
     later = draw_windows(split, split.test, WINDOWS, [*classes, "normal"], 3 * seed + 2)
     rng = np.random.default_rng(seed)
-    later.own[-1] += (rng.uniform(*SIZES, WINDOWS) * rng.choice([-1, 1], WINDOWS))[:, None]
+    for own, size in zip(later.own[-1], random_sizes(SIZES, rng, WINDOWS), strict=True):
+        own[:] = distort(own, "offset", size, rng)
 
     forest = RandomForestClassifier(50, min_samples_leaf=20, random_state=seed)
     forest.fit(np.concatenate(feature_view(training)), np.repeat(CLASSES, WINDOWS) != "normal")

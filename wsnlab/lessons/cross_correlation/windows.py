@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from wsnlab.faults import add_event, distort
+from wsnlab.faults import add_event, distort, fault_unit, random_sizes, round_to
 from wsnlab.graph import distances, nearest_neighbours
 from wsnlab.methods.correlation import cross_correlation, curve_features
 from wsnlab.methods.linear import NeighbourRegression
-from wsnlab.methods.median import NeighbourMedian
-from wsnlab.network import Network
+from wsnlab.network import Network, resolution
 
 TRAINING_SHARE = 5 / 9  # Vlinder's first 2,400 steps
 SIZES = (2, 6)  # of a fault, in units of the scale
@@ -33,9 +32,8 @@ class TimeSplit:
         test: The later steps.
         neighbours: Sensor x k, the nearest first.
         linear: Each sensor's regression on those neighbours.
-        scale: The unit of faults and tolerances: 1 for °C, and for any other quantity the typical
-            distance of a reading from its neighbours' median.
-        resolution: The smallest difference that the sensors report.
+        scale: The unit of faults and tolerances: 1 for °C, and for any other quantity
+            its `fault_unit`.
     """
 
     train: Network
@@ -43,11 +41,6 @@ class TimeSplit:
     neighbours: np.ndarray
     linear: NeighbourRegression
     scale: float
-    resolution: float
-
-    def rounded(self, reported: np.ndarray, healthy: np.ndarray) -> np.ndarray:
-        """Faulty readings as a sensor would round them: extra digits would give a fault away."""
-        return healthy + np.round((reported - healthy) / self.resolution) * self.resolution
 
 
 def split_by_time(network: Network) -> TimeSplit:
@@ -62,14 +55,11 @@ def split_by_time(network: Network) -> TimeSplit:
     train, test = _bridged(healthy.steps(0, cut)), _bridged(healthy.steps(cut))
     neighbours = nearest_neighbours(train, min(NEIGHBOURS, sensors - 1))
     values = train.values
-    gaps = np.abs(values - NeighbourMedian(neighbours[:, :5]).fit(values).predict(values))
-    changes = np.abs(np.diff(healthy.values[:cut], axis=0))
-    if not ((gaps > 0).any() and (changes > 0).any()):
-        raise ValueError("the training readings never change, or never differ between neighbours")
-    scale = 1.0 if network.unit == "°C" else float(np.nanmean(gaps))
-    resolution = float(changes[changes > 1e-6 * scale].min(initial=scale))
+    if not (np.abs(np.diff(values, axis=0)) > 0).any():
+        raise ValueError("the training readings never change")
+    unit = fault_unit(train)
     linear = NeighbourRegression(neighbours).fit(values)
-    return TimeSplit(train, test, neighbours, linear, scale, resolution)
+    return TimeSplit(train, test, neighbours, linear, 1.0 if network.unit == "°C" else unit)
 
 
 def _bridged(part: Network) -> Network:
@@ -80,7 +70,7 @@ def _bridged(part: Network) -> Network:
 
 
 class Windows(NamedTuple):
-    """Class x example x step, in units of the setting's scale.
+    """Class x example x step, in units of the split's scale.
 
     `own` is the sensor to judge, `nearest` its nearest neighbour, and `estimate` what the
     regression on its neighbours says it should read.
@@ -104,15 +94,19 @@ def draw_windows(
         raise ValueError(f"no sensor and its neighbour have {WINDOW} steps without a gap")
     chosen = rng.choice(places, (len(classes), count))
     windows = sliding_window_view(series, WINDOW, axis=1)[:, chosen[..., 0], chosen[..., 1]]
+    resolutions = np.array([resolution(column) for column in values.T])
     for row, kind in enumerate(classes):
         onsets = rng.integers(*ONSETS, count)
-        sizes = split.scale * rng.uniform(*SIZES, count) * rng.choice([-1, 1], count)
+        sizes = split.scale * random_sizes(SIZES, rng, count)
         if kind == "event":
-            windows[:, row] = _events(split, part, chosen[row], onsets, sizes)
+            windows[:, row] = _events(split, part, chosen[row], onsets, sizes, resolutions)
         elif kind != "normal":
-            for own, onset, size in zip(windows[0, row], onsets, sizes, strict=True):
+            sensors = chosen[row, :, 1]
+            for own, sensor, onset, size in zip(
+                windows[0, row], sensors, onsets, sizes, strict=True
+            ):
                 span = slice(onset, onset + 1 if kind == "spike" else WINDOW)
-                own[span] = split.rounded(distort(own[span], kind, size, rng), own[span])
+                own[span] = distort(own[span], kind, size, rng, resolution=resolutions[sensor])
     return Windows(*windows / split.scale)
 
 
@@ -127,7 +121,12 @@ def feature_view(windows: Windows) -> np.ndarray:
 
 
 def _events(
-    split: TimeSplit, part: Network, places: np.ndarray, onsets: np.ndarray, sizes: np.ndarray
+    split: TimeSplit,
+    part: Network,
+    places: np.ndarray,
+    onsets: np.ndarray,
+    sizes: np.ndarray,
+    resolutions: np.ndarray,
 ) -> np.ndarray:
     """Windows in which an event, centred on the sensor, reaches well past its five neighbours."""
     if part.positions is None:
@@ -137,7 +136,7 @@ def _events(
         before = part.steps(start, start + WINDOW)
         radius = 3 * apart[sensor, split.neighbours[sensor, :5]].max()
         after = add_event(before, sensor, onset, WINDOW, size, radius)
-        windows.append(split.rounded(after.values, before.values))
+        windows.append(before.values + round_to(after.values - before.values, resolutions))
     values, sensors, each = np.array(windows), places[:, 1], np.arange(len(places))
     estimate = split.linear.predict(np.concatenate(windows)).reshape(values.shape)
     partners = split.neighbours[sensors, 0]

@@ -1,5 +1,6 @@
 """Lesson 04: returns, exploration, the TD loss and the LSTM's gates."""
 
+from functools import partial
 from inspect import signature
 from typing import Any
 
@@ -10,6 +11,7 @@ from scipy.special import expit
 from wsnlab.course.exercises import Case, Exercise, OpenTask
 from wsnlab.data.rss import CELLS, CLASSES, EMPTY, GARBAGE, GOOD, as_map, simulate_grids
 from wsnlab.methods.median import median_of_present
+from wsnlab.metrics import error_rate
 
 
 def discounted_return(rewards: np.ndarray, discount: float) -> float:
@@ -154,10 +156,10 @@ def _names(gaps: np.ndarray, theta: float) -> np.ndarray:
     return np.where(np.isnan(gaps), EMPTY, np.where(gaps > theta, GARBAGE, GOOD))
 
 
-def _error_rate(labels: np.ndarray, names: list) -> float:
-    if np.shape(names) != labels.shape or not np.isin(names, range(len(CLASSES))).all():
-        raise ValueError(f"expected 0, 1 or 2 for each reading, in the shape {labels.shape}")
-    return float(np.mean(labels != names))
-
-
-TASK = OpenTask("name_readings", _case, _median_rule, _error_rate, "share of wrong names")
+TASK = OpenTask(
+    "name_readings",
+    _case,
+    _median_rule,
+    partial(error_rate, classes=len(CLASSES)),
+    "share of wrong names",
+)

@@ -5,6 +5,7 @@ from scipy.special import expit as sigmoid
 
 from wsnlab.course.exercises import Case, Exercise, OpenTask
 from wsnlab.data.simulator import simulate
+from wsnlab.faults import random_sizes
 from wsnlab.graph import nearest_neighbours
 from wsnlab.lessons.gcn_gru.baselines import change_residual
 from wsnlab.lessons.gcn_gru.protocol import STEPS, inject_offsets
@@ -145,7 +146,7 @@ def _with_any_faults(values: np.ndarray, rng: np.random.Generator) -> tuple[np.n
     windows = rng.permutation(values.reshape(-1, STEPS, values.shape[1]))
     groups = []
     for number, group in enumerate(np.array_split(windows, len(windows) // 5)):
-        size = rng.uniform(4, 8) * rng.choice([-1, 1])
+        size = random_sizes((4, 8), rng)
         groups.append(inject_offsets(group, size, 0.2, rng, lasting=1 + number % STEPS))
     order = rng.permutation(len(windows))
     injected, truth = (np.concatenate(parts)[order] for parts in zip(*groups, strict=True))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wsnlab.faults import distort
 from wsnlab.graph import adjacency, nearest_neighbours
 from wsnlab.methods.median import NeighbourMedian
 from wsnlab.metrics import reading_scores
@@ -45,7 +46,8 @@ def inject_offsets(
     faulty = np.arange(sensors) < max(round(SHARE_OF_SENSORS * sensors), 1)
     truth[chosen] = rng.permuted(np.tile(faulty, (len(chosen), 1)), axis=1)
     injected = windows.copy()
-    injected[:, -lasting:] += size * truth[:, None]
+    during = truth[:, None] & (np.arange(steps) >= steps - lasting)[:, None]
+    injected[during] = distort(windows[during], "offset", size, rng)
     return injected, truth
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 from wsnlab.course.exercises import Case, Exercise, OpenTask
 from wsnlab.data.fleet import simulate_fleet
 from wsnlab.methods.pca import principal_components
+from wsnlab.metrics import error_rate
 
 
 def standardise(values: np.ndarray) -> np.ndarray:
@@ -137,16 +138,10 @@ def _worst_reproduced(history: np.ndarray, records: np.ndarray) -> np.ndarray:
     return np.abs(standard - standard @ directions @ directions.T).argmax(axis=1)
 
 
-def _share_wrong(liars: np.ndarray, answer: list) -> float:
-    if np.shape(answer) != liars.shape:
-        raise ValueError(f"expected {len(liars)} column numbers, not the shape {np.shape(answer)}")
-    return float(np.mean(liars != answer))
-
-
 TASK = OpenTask(
     "find_the_liar",
     _case,
     baseline=_worst_reproduced,
-    error=_share_wrong,
+    error=error_rate,
     error_name="share of wrong answers",
 )

@@ -6,6 +6,7 @@ from scipy.special import softmax
 
 from wsnlab.course.exercises import Case, Exercise, OpenTask
 from wsnlab.data.simulator import simulate
+from wsnlab.faults import random_sizes
 from wsnlab.lessons.cross_correlation.windows import (
     CLASSES,
     ONSETS,
@@ -13,6 +14,7 @@ from wsnlab.lessons.cross_correlation.windows import (
     draw_windows,
     split_by_time,
 )
+from wsnlab.metrics import error_rate
 
 NEW_KINDS = ("wobble", "coarse", "sluggish", "flicker", "sawtooth")
 SHOTS, QUERIES = 5, 100
@@ -134,7 +136,7 @@ EXERCISES = [
 
 
 def _new_fault(healthy: np.ndarray, kind: str, rng: np.random.Generator) -> np.ndarray:
-    steps, size = np.arange(len(healthy)), rng.uniform(*SIZES) * rng.choice([-1, 1])
+    steps, size = np.arange(len(healthy)), random_sizes(SIZES, rng)
     reported = {
         "wobble": healthy + size / 2 * np.sin(steps / rng.uniform(1.5, 3)),
         "coarse": np.round(healthy * 2) / 2,
@@ -171,10 +173,4 @@ def _nearest_prototype(support: np.ndarray, queries: np.ndarray) -> np.ndarray:
     return np.linalg.norm(gaps, axis=-1).argmin(axis=1)
 
 
-def _share_wrong(labels: np.ndarray, answer: list) -> float:
-    if np.shape(answer) != labels.shape:
-        raise ValueError(f"expected one class number for each of the {len(labels)} queries")
-    return float(np.mean(labels != answer))
-
-
-TASK = OpenTask("name_windows", _case, _nearest_prototype, _share_wrong, "share named wrongly")
+TASK = OpenTask("name_windows", _case, _nearest_prototype, error_rate, "share named wrongly")

@@ -108,9 +108,7 @@ def _tuned_median(split: TimeSplit, share: float, seed: int) -> Corrector:
 def inject_share(split: TimeSplit, part: Network, share: float, seed: int) -> Injection:
     """Faults of five kinds in `share` of the readings, rounded as the sensors round."""
     sizes = (split.scale * SIZES[0], split.scale * SIZES[1])
-    injected = inject_random(part, share, CLASSES[1:], sizes, seed=seed)
-    reported = part.with_values(split.rounded(injected.network.values, part.values))
-    return Injection(reported, part, injected.faults, injected.truth)
+    return inject_random(part, share, CLASSES[1:], sizes, seed=seed, rounded=True)
 
 
 class PrototypeDetector:
