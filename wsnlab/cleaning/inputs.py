@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 
 from wsnlab.data.reader.options import check_size
-from wsnlab.faults import Fault
+from wsnlab.faults import KINDS, Fault
+from wsnlab.methods.series import typical_size
 from wsnlab.network import Network
 
+HEALTHY = "healthy"  # the kind of an example that vouches for its readings
 EXAMPLE_COLUMNS = ["sensor", "start", "end", "kind"]
+LONGEST_WAIT = 64  # steps; to the detector and the imputer, a longer one is no different
 
 
 def as_network(data: Network | pd.DataFrame | pd.Series, positions: pd.DataFrame | None) -> Network:
@@ -28,8 +31,8 @@ def as_network(data: Network | pd.DataFrame | pd.Series, positions: pd.DataFrame
     return data if positions is None else replace(data, positions=positions)
 
 
-def clock_of(index: pd.Index) -> tuple[np.ndarray | slice, np.ndarray]:
-    """What puts the rows in time order, and each one's time then, counted in usual steps.
+def steps_of(index: pd.Index) -> tuple[np.ndarray, np.ndarray]:
+    """What puts the rows in time order, and each one's step then. A long wait leaves empty steps.
 
     Rows that are labelled by neither times nor numbers are taken as they come, evenly spaced.
     """
@@ -41,10 +44,24 @@ def clock_of(index: pd.Index) -> tuple[np.ndarray | slice, np.ndarray]:
         times = np.arange(len(index), dtype=float)
     if not np.isfinite(times).all():
         raise ValueError("a row has no time; drop the rows whose index is missing")
-    order = slice(None) if (np.diff(times) >= 0).all() else np.argsort(times, kind="stable")
+    order = np.argsort(times, kind="stable")
     waits = np.diff(times[order])
-    step = np.median(waits[waits > 0]) if (waits > 0).any() else 1
-    return order, np.append(0, np.cumsum(np.maximum(waits / step, 0.01)))
+    steps = np.round(waits / typical_size(waits, 0.5, default=1)).clip(1, LONGEST_WAIT)
+    # In a log of bursts, the empty steps must not outnumber the rows many times over.
+    steps = steps.clip(max=max(2, 2 * len(times) // max(np.count_nonzero(steps > 1), 1)))
+    return order, np.append(0, steps.cumsum()).astype(int)
+
+
+def checked_limits(limits: tuple[float | None, float | None] | None) -> tuple[float, float]:
+    """The lowest and highest possible reading, infinite where none is given."""
+    try:
+        low, high = (None, None) if limits is None else limits
+        low, high = -np.inf if low is None else float(low), np.inf if high is None else float(high)
+    except (TypeError, ValueError):
+        raise ValueError(f"limits are two numbers, (low, high), not {limits!r}") from None
+    if not low < high:
+        raise ValueError(f"the low limit must be below the high one, not {low:g} and {high:g}")
+    return low, high
 
 
 def labelled_spans(examples: pd.DataFrame | None, readings: pd.DataFrame) -> list[Fault]:
@@ -58,12 +75,13 @@ def labelled_spans(examples: pd.DataFrame | None, readings: pd.DataFrame) -> lis
     for sensor, start, end, kind in examples[EXAMPLE_COLUMNS].itertuples(index=False):
         if sensor not in readings:
             raise ValueError(f"an example names the sensor {sensor!r}, which is not in the data")
-        if not isinstance(kind, str) or not kind:
+        if not isinstance(kind, str) or not kind.strip():
             raise ValueError(f"the example of {sensor!r} from {start} needs a kind, as text")
         try:
             first, stop = readings.index.slice_locs(start, end)
         except (KeyError, TypeError, ValueError) as error:
             raise ValueError(f"an example's times are not like the data's: {error}") from None
+        kind = kind.strip().lower() if kind.strip().lower() in (*KINDS, HEALTHY) else kind
         if kind == "dropout":
             continue  # a gap needs no prototype
         if not np.isfinite(readings[sensor].iloc[first:stop]).any():

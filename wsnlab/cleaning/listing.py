@@ -1,91 +1,103 @@
 """The repair list: a row for each fault, with its kind, size and confidence."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
-from wsnlab.cleaning import naming
-from wsnlab.cleaning.family import Verdict
-from wsnlab.cleaning.result import FAULT_COLUMNS
-from wsnlab.faults import Fault, runs
+from wsnlab.cleaning.classification import TRAITS, Classifier, traits
+from wsnlab.cleaning.inputs import HEALTHY
+from wsnlab.cleaning.result import FAULT_COLUMNS, FAULTY, MISSING
+from wsnlab.faults import KINDS, Fault, runs
+from wsnlab.methods.series import interpolate, quantile
 
 SHORTEST_DROPOUT = 6  # usual steps; a shorter gap is flagged, but not listed
-LARGEST = 1e100  # a reading's square must not overflow
 
 
-class Entry(NamedTuple):
-    """One fault, by row and column. `label` is its kind if that is already known, else ""."""
+class Segment(NamedTuple):
+    """One fault: its sensor, the rows of its readings, and its kind if that is known."""
 
     sensor: int
-    start: int
-    stop: int
-    label: str
-    size: float
-    confidence: float
-    traits: np.ndarray
+    rows: np.ndarray
+    kind: str
 
 
-def entries_of(
-    sensor: int, values: np.ndarray, verdict: Verdict, stuck: np.ndarray, examples: list[Fault]
-) -> list[Entry]:
-    """Describe a sensor's faults: those found, those `stuck` plainly, and the user's examples."""
-    rows = np.flatnonzero(np.isfinite(values))
-    readings, stuck = values[rows].clip(-LARGEST, LARGEST), stuck[rows]
-    spans = [(s.start, s.stop, s.odds, "") for s in verdict.stretches if s.odds > 0]
-    for start, last in runs(stuck[:-1] & stuck[1:] & (readings[:-1] == readings[1:])):
-        spans.append((rows[start], rows[last] + 1, np.inf, ""))
-    spans += [(e.start, e.stop, np.inf, e.kind) for e in examples if e.sensor == sensor]
-    if not spans:
-        return []
-
-    owner = np.full(len(values), -1)  # where two spans share a reading, the later one has it
-    for number, (start, stop, _, _) in enumerate(spans):
-        owner[start:stop] = number
-    owner = owner[rows]
-    supported = ~np.isnan(verdict.estimate[rows])
-    estimate, width = _backdrop(readings, verdict.estimate[rows], verdict.width[rows])
-    cuts = np.flatnonzero(np.diff(owner, prepend=-2, append=-2))
-    entries = []
-    for start, stop in zip(cuts[:-1], cuts[1:], strict=True):
-        if owner[start] >= 0:
-            _, _, odds, label = spans[owner[start]]
-            traits, size = naming.describe(
-                readings, estimate, width, verdict.kept, slice(start, stop)
-            )
-            if traits[naming.TRAITS.index("flat")] and supported[start:stop].mean() < 0.5:
-                size = np.nan  # nothing says what it should have read
-            # The odds rest on a model of health that is only roughly right, so they are halved.
-            place = rows[start], rows[stop - 1] + 1
-            entries.append(Entry(sensor, *place, label, size, expit(odds / 2), traits))
-    return entries
+def faulty_segments(flags: np.ndarray, examples: list[Fault]) -> list[Segment]:
+    """The runs of faulty readings, a sensor at a time. A gap does not end one; an example does."""
+    examples = [example for example in examples if example.kind != HEALTHY]
+    owners = np.where(flags == FAULTY, np.int32(0), np.int32(-1))
+    for number, example in enumerate(examples, 1):
+        part = owners[example.sensor, example.start : example.stop]
+        part[part >= 0] = number
+    kinds, segments = ["", *(example.kind for example in examples)], []
+    for sensor in np.flatnonzero((flags == FAULTY).any(axis=1)).tolist():
+        present, owner = np.flatnonzero(flags[sensor] != MISSING), owners[sensor]
+        pieces = np.split(present, np.flatnonzero(np.diff(owner[present])) + 1)
+        segments += [Segment(sensor, r, kinds[owner[r[0]]]) for r in pieces if owner[r[0]] >= 0]
+    return segments
 
 
-def fault_table(entries: list[Entry], missing: np.ndarray) -> pd.DataFrame:
-    """The named faults and the dropouts, earliest first, by column, first row and row after."""
-    traits = np.reshape([entry.traits for entry in entries], (-1, len(naming.TRAITS)))
-    labels = np.array([entry.label for entry in entries], object)
-    kinds = naming.name(traits, naming.prototypes(traits, labels))
-    rows = [
-        (e.sensor, e.start, e.stop, e.label or kind, e.size, e.confidence)
-        for e, kind in zip(entries, kinds, strict=True)
+def describe(values: np.ndarray, corrected: np.ndarray, segments: list[Segment]) -> np.ndarray:
+    """A row of traits for each segment. A straight line stands in where there is no estimate."""
+    table = []
+    for sensor, its_segments in groupby(segments, lambda segment: segment.sensor):
+        expected = interpolate(corrected[sensor])
+        table += [traits(values[sensor, rows], expected[rows]) for _, rows, _ in its_segments]
+    return np.reshape(table, (-1, TRAITS))
+
+
+def classified(
+    values: np.ndarray,
+    corrected: np.ndarray,
+    flags: np.ndarray,
+    examples: list[Fault],
+    classifier: Classifier,
+) -> list[Segment]:
+    """The faulty segments, each with its kind."""
+    segments = faulty_segments(flags, examples)
+    kinds = classifier.predict(describe(values, corrected, segments), [s.kind for s in segments])
+    return [segment._replace(kind=kind) for segment, kind in zip(segments, kinds, strict=True)]
+
+
+def size(kind: str, error: np.ndarray) -> float:
+    """The largest error of a spike or a drift, the deviation of noise, and else the mean error."""
+    known = error[~np.isnan(error)]
+    if len(known) <= len(error) / 2:
+        return np.nan
+    if kind in ("spike", "drift"):
+        return known[np.abs(known).argmax()]
+    return known.std() if kind == "noise" else known.mean()
+
+
+def fault_table(
+    segments: list[Segment],
+    values: np.ndarray,
+    corrected: np.ndarray,
+    flags: np.ndarray,
+    probability: np.ndarray,
+) -> pd.DataFrame:
+    """The faults and the dropouts, earliest first, by sensor number and first and last row."""
+    table = [
+        (i, rows[0], rows[-1], kind, size(kind, values[i, rows] - corrected[i, rows]), confidence)
+        for i, rows, kind in segments
+        for confidence in [probability[i, rows].mean()]
     ]
-    for sensor, absent in enumerate(missing.T):
-        waits, gaps = np.diff(np.flatnonzero(~absent)), runs(absent)
-        long = np.diff(gaps)[:, 0] >= SHORTEST_DROPOUT * (np.median(waits) if len(waits) else 1)
-        rows += [(sensor, start, stop, "dropout", np.nan, 1.0) for start, stop in gaps[long]]
+    for sensor in np.flatnonzero((flags == MISSING).any(axis=1)):
+        absent = flags[sensor] == MISSING
+        usual, gaps = quantile(np.diff(np.flatnonzero(~absent)) * 1.0, 0.5, 1), runs(absent)
+        long = gaps[np.diff(gaps)[:, 0] >= SHORTEST_DROPOUT * usual]
+        table += [(sensor, start, stop - 1, "dropout", np.nan, 1.0) for start, stop in long]
     types = dict(zip(FAULT_COLUMNS, [int, int, int, str, float, float], strict=True))
-    table = pd.DataFrame(rows, columns=FAULT_COLUMNS).astype(types)
-    return table.sort_values(["start", "sensor"], ignore_index=True)
+    faults = pd.DataFrame(table, columns=FAULT_COLUMNS).astype(types)
+    return faults.sort_values(["start", "sensor"], ignore_index=True)
 
 
-def _backdrop(
-    readings: np.ndarray, estimate: np.ndarray, width: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """What to describe faults against: the estimate carried across its gaps, or else the median."""
-    known = np.flatnonzero(~np.isnan(estimate))
-    if len(known):
-        return np.interp(np.arange(len(readings)), known, estimate[known]), width
-    level = np.ones(len(readings))
-    return level * np.median(readings), level * (np.std(readings) or 1)
+def kind_table(segments: list[Segment], flags: np.ndarray) -> pd.DataFrame:
+    """Each reading's kind, as categories: a string apiece would take eight times the memory."""
+    names = ["", *dict.fromkeys([*KINDS, "unknown", *(segment.kind for segment in segments)])]
+    codes = names.index("dropout") * (flags == MISSING).astype(np.int16)
+    for sensor, rows, kind in segments:
+        codes[sensor, rows] = names.index(kind)
+    dtype = pd.CategoricalDtype(names)
+    return pd.DataFrame(dict(enumerate(pd.Categorical.from_codes(c, dtype=dtype) for c in codes)))

@@ -1,16 +1,22 @@
-"""From readings to flags, named faults and corrected values."""
+"""From readings to flags, classified faults and corrected values."""
 
 import numpy as np
 import pandas as pd
 
-from wsnlab.cleaning.estimate import FEWEST
-from wsnlab.cleaning.family import Family, Verdict
-from wsnlab.cleaning.flat import plainly_stuck
-from wsnlab.cleaning.inputs import as_network, clock_of, labelled_spans
-from wsnlab.cleaning.ledger import Ledger
-from wsnlab.cleaning.neighbours import families, related
-from wsnlab.cleaning.result import Cleaned
+from wsnlab.cleaning.correction import correct, subtract_shifts
+from wsnlab.cleaning.corroboration import FEWEST
+from wsnlab.cleaning.inputs import HEALTHY, as_network, checked_limits, labelled_spans, steps_of
+from wsnlab.cleaning.judgement import Judgement, judge
+from wsnlab.cleaning.listing import classified, fault_table, kind_table
+from wsnlab.cleaning.model import Model, trained
+from wsnlab.cleaning.quantities import ANGLE, COUNTER
+from wsnlab.cleaning.result import FAULTY, GOOD, Cleaned
+from wsnlab.data.reader.options import listed
+from wsnlab.graph import nearest_neighbours
 from wsnlab.network import Network
+
+LARGEST = 1e30  # past any real reading; the square of one far larger would overflow
+CANDIDATES = 30  # with positions, the nearest sensors that neighbours are chosen from
 
 
 def clean(
@@ -18,47 +24,81 @@ def clean(
     positions: pd.DataFrame | None = None,
     seed: int = 0,
     examples: pd.DataFrame | None = None,
+    limits: tuple[float | None, float | None] | None = None,
+    model: Model | None = None,
 ) -> Cleaned:
-    """Find, name and correct the faults in a network's readings. It needs no labels.
+    """Find, classify and correct the faults in a network's readings. It needs no labels.
 
     Args:
         data: A Network, or a table with a row a time and a column a sensor. It is not changed.
         positions: A row a sensor, with columns lat and lon or x and y. Optional.
-        seed: For the samples from which healthy behaviour and intervals are learned.
-        examples: Faults that you know, with the columns sensor, start, end and kind. They are
-            flagged, and become prototypes for naming the others.
+        seed: For the calibration set that the intervals come from.
+        examples: Segments that you know, with the columns sensor, start, end and kind. Those of
+            kind "healthy" are kept. The rest are flagged, and become prototypes for their kind.
+        limits: The lowest and highest possible reading; either may be None.
+        model: Weights of your own, in place of those that come with the package.
     """
-    network = as_network(data, positions)
-    order, clock = clock_of(network.readings.index)
+    network, model = as_network(data, positions), model or trained()
+    low, high = checked_limits(limits)
+    order, steps = steps_of(network.readings.index)
     readings = network.readings.iloc[order]
-    rng = np.random.default_rng(seed)
+    spans = labelled_spans(examples, readings)
 
-    values = readings.to_numpy(copy=True)
+    # From here on, arrays are sensor x step. A long wait between two rows is a gap of its own.
+    values = np.full((readings.shape[1], steps[-1] + 1), np.nan)
+    values[:, steps] = readings.to_numpy().T
     values[np.isinf(values)] = np.nan
-    stuck, given = plainly_stuck(values), labelled_spans(examples, readings)
-    values[stuck] = np.nan
-    for example in given:
-        values[example.start : example.stop, example.sensor] = np.nan
+    given = FAULTY * ((values < max(low, -LARGEST)) | (values > min(high, LARGEST))).astype(np.int8)
+    values.clip(-LARGEST, LARGEST, out=values)
+    for sensor, start, stop, kind, _ in spans:
+        given[sensor, steps[start] : steps[stop - 1] + 1] = GOOD if kind == HEALTHY else FAULTY
 
-    ledger = Ledger(readings, stuck, given)
-    neighbours = related(values, network.positions)
-    for members in families(neighbours):
-        if len(members) == 1 and (reason := _unjudgeable(values[:, members[0]])):
-            ledger.note(members[0], reason)
-            ledger.enter(members[0], Verdict.nothing(len(values)))
-            continue
-        near = [np.searchsorted(members, neighbours[sensor]) for sensor in members]
-        verdicts = Family(values[:, members], clock, near).judge(rng)
-        for sensor, verdict in zip(members, verdicts, strict=True):
-            if not len(neighbours[sensor]):
-                ledger.note(sensor, "No related neighbours, so checked only against itself")
-            ledger.enter(sensor, verdict)
-    return ledger.close(network, order)
+    use_positions = network.positions is not None and len(values) > CANDIDATES
+    nearest = nearest_neighbours(network, CANDIDATES) if use_positions else None
+    judgement = judge(values, given, nearest, model.detector)
+    rows = steps if len(steps) < values.shape[1] else slice(None)
+    repairs = correct(values, judgement, rows, np.random.default_rng(seed))[..., rows]
+    values, flags, probability, estimate = (table[:, rows] for table in (values, *judgement[:3]))
+    segments = classified(values, repairs[0], flags, spans, model.classifier)
+    subtract_shifts(values, estimate, flags, segments, repairs)
+    estimate.clip(low, high, out=estimate)
+    repairs.clip(low, high, out=repairs, where=flags >= FAULTY)
+    faults = fault_table(segments, values, repairs[0], flags, probability)
+
+    times, sensors = network.readings.index, network.readings.columns
+    back = slice(None) if (np.diff(order) > 0).all() else np.argsort(order)
+    tables = (
+        pd.DataFrame(t.T[back], times, sensors, copy=False) for t in (flags, *repairs, estimate)
+    )
+    return Cleaned(
+        raw=network.readings.copy(deep=False),
+        kinds=kind_table(segments, flags).iloc[back].set_axis(times).set_axis(sensors, axis=1),
+        faults=faults.assign(
+            sensor=sensors[faults["sensor"]],
+            start=readings.index[faults["start"]],
+            end=readings.index[faults["end"]],
+        ),
+        unit=network.unit,
+        notes=_notes(readings, judgement),
+        **dict(zip(["flags", "corrected", "lower", "upper", "estimate"], tables, strict=True)),
+    )
 
 
-def _unjudgeable(values: np.ndarray) -> str:
-    """Why a lone sensor cannot even be checked against itself; "" if it can."""
-    present = values[~np.isnan(values)]
-    if len(present) < 2 * FEWEST:
-        return "Too few usable readings to judge"
-    return "Never changes, so not judged" if present.min() == present.max() else ""
+def _notes(readings: pd.DataFrame, judgement: Judgement) -> tuple[str, ...]:
+    """What was assumed, and what could not be judged in full."""
+    kinds = np.array([quantity.kind for quantity in judgement.quantities])
+    lone = np.array([not len(near) for near in judgement.neighbours])
+    few, constant = readings.count() < FEWEST, readings.min() == readings.max()
+    remarks = {
+        "Too few usable readings to judge": few,
+        "Never changes, so not judged": constant & ~few,
+        "No related neighbours, so checked only against itself": lone & ~few & ~constant,
+        "Taken for a counter, and judged on its increments": kinds == COUNTER,
+        "Taken for an angle": kinds == ANGLE,
+        "Infinite readings count as missing": np.isinf(readings).any(),
+    }
+    return tuple(
+        f"{remark}: {listed(readings.columns[np.asarray(which)])}."
+        for remark, which in remarks.items()
+        if which.any()
+    )

@@ -1,88 +1,97 @@
-"""Plant faults in a network, clean it, and score the result: how far can it be trusted there?"""
+"""Inject faults into a network, clean it, and score the result: how far can it be trusted there?"""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from wsnlab.cleaning.inputs import as_network, steps_of
 from wsnlab.cleaning.pipeline import clean
 from wsnlab.cleaning.result import FAULTY, Cleaned
-from wsnlab.cleaning.scale import resolution
-from wsnlab.faults import Injection, inject_random
+from wsnlab.faults import Injection, fault_unit, inject_random
 from wsnlab.graph import nearest_neighbours
-from wsnlab.methods.median import NeighbourMedian, neighbour_median
-from wsnlab.metrics import kind_scores, reading_scores, rmse
+from wsnlab.methods.median import NeighbourMedian
+from wsnlab.metrics import reading_scores, rmse
 from wsnlab.network import Network
 
 KINDS = ("spike", "offset", "drift", "stuck", "noise")
+LENGTHS = 12, 60  # steps, of every kind but a spike
+SHORTEST_RECORD = 2 * LENGTHS[1]  # so that a sensor is mostly healthy, even with its fault
 
 
-def trial(network: Network, seed: int = 0) -> pd.DataFrame:
-    """Plant faults, clean, and score; then clean the network as it is, to count false flags."""
-    injection = plant(network, seed=seed)
-    scores = score(injection, clean(injection.network, seed=seed))
-    flagged = clean(network, seed=seed).flags.to_numpy() == FAULTY
+def trial(
+    network: Network | pd.DataFrame | pd.Series,
+    seed: int = 0,
+    positions: pd.DataFrame | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Inject faults, clean, and score; then clean the data as they are, to count false flags.
+
+    It takes the arguments of `clean`. A record too small to hold every kind of fault at once is
+    tried with each kind first in turn, and the scores are averaged.
+    """
+    network = as_network(network, positions)
+    order, _ = steps_of(network.readings.index)
+    known = None if network.known_faults is None else network.known_faults.iloc[order]
+    network = Network(network.readings.iloc[order], network.positions, network.unit, known)
+    if (most := scored(network).sum(axis=0).max()) < SHORTEST_RECORD:
+        raise ValueError(
+            f"a trial injects faults of up to {LENGTHS[1]} steps, so a sensor needs "
+            f"{SHORTEST_RECORD} readings or more, and the most here is {most}; clean needs fewer"
+        )
+    draws = []
+    for turn in range(len(KINDS)):
+        injection = plant(network, seed=seed + turn, kinds=KINDS[turn:] + KINDS[:turn])
+        draws.append(score(injection, clean(injection.network, seed=seed, **options)))
+        if turn == 0 and len(injection.faults) >= len(KINDS):
+            break
+    scores = pd.DataFrame(draws).mean()
+    flagged = clean(network, seed=seed, **options).flags.to_numpy() == FAULTY
     scores["false flags, nothing planted"] = flagged[scored(network)].mean()
     return scores.to_frame("score")
 
 
-def fault_unit(network: Network) -> float:
-    """The typical sensor's standard deviation from the median of its five neighbours.
-
-    For a lone sensor, it is the standard deviation of its changes.
-    """
-    network = network.without_faults()
-    values = np.where(scored(network), network.values, np.nan)
-    if values.shape[1] == 1:
-        gaps = np.diff(values, axis=0)
-    else:
-        gaps = values - neighbour_median(values, _neighbours(network))
-    deviations = [np.nanstd(gap) for gap in gaps.T if not np.isnan(gap).all()]
-    if not deviations or not np.median(deviations):
-        raise ValueError(
-            "the sensors never report together, or never differ, so faults have no size"
-        )
-    return float(np.median(deviations))
-
-
 def plant(
-    network: Network, share: float = 0.04, sizes: tuple[float, float] = (3, 8), seed: int = 0
+    network: Network,
+    share: float = 0.04,
+    sizes: tuple[float, float] = (3, 8),
+    seed: int = 0,
+    kinds: Sequence[str] = KINDS,
 ) -> Injection:
-    """Plant five kinds of fault equally often, `sizes` units large, clear of any known faults.
-
-    A drift grows from 0.3 to 1.5 times its size, and noise has two thirds of it as its deviation.
-    Every error is rounded to the sensor's resolution.
-    """
-    rng = np.random.default_rng(seed)
-    values, unit = network.values, fault_unit(network)
-    free = network.with_values(np.where(scored(network), values, np.nan))
-    places = inject_random(free, share, KINDS, (sizes[0] * unit, sizes[1] * unit), seed=seed)
-    steps = [resolution(column) for column in values.T]
-    for sensor, start, stop, kind, size in places.faults:
-        length, step = stop - start, steps[sensor]
-        match kind:
-            case "stuck":
-                values[start:stop, sensor] = values[start, sensor]
-                continue
-            case "drift":
-                error = size * np.linspace(0.3, 1.5, length)
-            case "noise":
-                error = rng.normal(0, abs(size) * 2 / 3, length)
-            case _:
-                error = np.full(length, size)
-        values[start:stop, sensor] += np.round(error / step) * step if step else error
-    return Injection(network.with_values(values), network, places.faults, places.truth)
+    """Inject `kinds` in turn, `sizes` fault units large, clear of known faults and long gaps."""
+    unit, present = fault_unit(network), np.isfinite(network.values)
+    # A fault goes on through lost packets, so they are filled while it is injected.
+    filled = network.readings.where(present).ffill(limit=LENGTHS[0]).to_numpy()
+    made = inject_random(
+        network.with_values(filled),
+        share,
+        kinds,
+        (sizes[0] * unit, sizes[1] * unit),
+        LENGTHS,
+        seed,
+        drift=(0.3, 1.5),
+        noise=2 / 3,
+        rounded=True,
+    )
+    seen = network.with_values(np.where(present, made.network.values, network.values))
+    faults = [
+        fault for fault in made.faults if present[fault.start : fault.stop, fault.sensor].any()
+    ]
+    return Injection(seen, network, faults, made.truth & present)
 
 
 def score(injection: Injection, result: Cleaned) -> pd.Series:
-    """How well the planted faults were found, named and corrected. Known faults do not count."""
+    """How well the injected faults were found, classified and corrected. Known faults do not count."""
     healthy, truth = injection.healthy, injection.truth
     flagged = result.flags.to_numpy() == FAULTY
     scores = reading_scores(truth[scored(healthy)], flagged[scored(healthy)])
-    found = kind_scores(injection.faults, flagged)["readings found"].reindex(KINDS)
 
     kinds, named = result.kinds.to_numpy(), []
+    found: dict[str, list[bool]] = {kind: [] for kind in KINDS}
     for sensor, start, stop, kind, _ in injection.faults:
+        found.setdefault(kind, []).extend(flagged[start:stop, sensor][truth[start:stop, sensor]])
         if names := Counter(kinds[start:stop, sensor][flagged[start:stop, sensor]]):
             named.append(names.most_common(1)[0][0] == kind)
 
@@ -99,7 +108,7 @@ def score(injection: Injection, result: Cleaned) -> pd.Series:
     return pd.Series(
         {
             "f1": scores["f1"],
-            **found,
+            **{kind: np.mean(hits) if hits else np.nan for kind, hits in found.items()},
             "named": np.mean(named) if named else np.nan,
             "false flags": scores["false alarm rate"],
             "error ratio": errors[0] / (errors[1] or np.nan),
@@ -121,8 +130,5 @@ def _median_estimate(injection: Injection) -> np.ndarray:
     )
     if values.shape[1] < 2:
         return np.full(values.shape, np.nan)
-    return NeighbourMedian(_neighbours(injection.healthy)).fit(values).predict(values)
-
-
-def _neighbours(network: Network) -> np.ndarray:
-    return nearest_neighbours(network, min(5, network.readings.shape[1] - 1))
+    neighbours = nearest_neighbours(injection.healthy, min(5, values.shape[1] - 1))
+    return NeighbourMedian(neighbours).fit(values).predict(values)

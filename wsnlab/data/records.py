@@ -17,7 +17,11 @@ LOGAN_QUANTITIES = {
 }
 LOGAN_UNREVIEWED = {"oxygen": ["Mendon"], "conductivity": ["BlackSmithFork"]}
 LOGAN_MISSING = -9999
-ROOM_QUANTITIES = {"light": ("Light", "lux"), "sound": ("Sound", "V"), "temperature": ("Temp", "°C")}
+ROOM_QUANTITIES = {
+    "light": ("Light", "lux"),
+    "sound": ("Sound", "V"),
+    "temperature": ("Temp", "°C"),
+}
 
 
 def logan_river(value: str = "temperature") -> Network:

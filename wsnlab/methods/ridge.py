@@ -1,6 +1,12 @@
 """Ridge regression: least squares with a penalty that keeps the weights small."""
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from wsnlab.methods.series import typical_size
+
+ROUNDS = 3  # of reweighting; more hardly change the weights
+PERIODS = 12  # to a record: shorter than a long fault, and longer than most real events
 
 
 def fit_ridge(
@@ -18,3 +24,24 @@ def fit_ridge(
     gram = centred.T @ centred + penalty * np.eye(inputs.shape[1])
     weights = np.linalg.solve(gram, centred.T @ target)
     return weights, float(target.mean() - centre @ weights)
+
+
+def robust_ridge(inputs: np.ndarray, target: np.ndarray, penalty: float) -> np.ndarray:
+    """Weights for `inputs @ weights`, from rows in time order that have no gaps but hold faults.
+
+    Each round gives less say to the rows that the last one fitted badly, and hardly any to a
+    period that it fitted badly. `penalty` is in units of the errors' variance, so the better the
+    fit, the larger the weights may grow.
+    """
+    inputs, weights = inputs.astype(float), np.zeros(inputs.shape[1])
+    for _ in range(ROUNDS):
+        errors = np.abs(target - inputs @ weights)
+        deviation = 1.5 * typical_size(errors, 0.5, default=1)  # as for a bell curve
+        lasting = uniform_filter1d(errors.clip(max=5 * deviation), len(errors) // PERIODS + 1)
+        say = 1 / (1 + (errors / (2 * deviation)) ** 2)
+        say /= 1 + (lasting / (2 * typical_size(lasting, 0.4, default=1))) ** 6
+        weighted = inputs.T * say
+        gram = weighted @ inputs
+        ridge = penalty * deviation**2 + 1e-9 * gram.diagonal()  # a perfect fit stays solvable
+        weights = np.linalg.solve(gram + np.diag(ridge), weighted @ target)
+    return weights

@@ -1,0 +1,181 @@
+"""Networks to train on: healthy ones, real or simulated, and the faults injected into them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from scipy.ndimage import maximum_filter1d
+
+from wsnlab.data.quantities import log_uniform, simulate_quantity, smooth
+from wsnlab.faults import distort
+from wsnlab.long_faults import LONG_KINDS, distort_long, rounded_like
+from wsnlab.methods.series import interpolate, typical_size
+from wsnlab.network import resolution
+
+Records = dict[str, list[np.ndarray]]
+
+REAL_SHARE = 0.45
+SIMULATED = {
+    **{"weather": 10, "pollution": 2, "humidity": 2, "river": 3, "sunlight": 2, "rain": 1},
+    **{
+        "counts": 1,
+        "tides": 1,
+        "room": 3,
+        "appliance": 1.5,
+        "setpoint": 1,
+        "valve": 1.5,
+        "tank": 0.5,
+    },
+    "vane": 0.5,
+}
+SHORT_KINDS = ("spike", "spike", "offset", "drift", "stuck", "noise")
+RARER_KINDS = ("gain", "soft offset", "dead", "wandering", "burst")
+
+
+class Example(NamedTuple):
+    """Sensor x time readings, each one's kind of fault or "", and how much it counts in the loss."""
+
+    values: np.ndarray
+    kinds: np.ndarray
+    weight: np.ndarray
+
+
+def healthy_network(records: Records, steps: int, rng: Generator) -> np.ndarray:
+    """Sensor x time readings of 1 to 12 sensors, with gaps."""
+    sensors = int(rng.choice([1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 7, 8, 9, 10, 12]))
+    values = _real(records, sensors, steps, rng) if rng.random() < REAL_SHARE else None
+    if values is None:
+        shares = np.array(list(SIMULATED.values()))
+        kind = rng.choice(list(SIMULATED), p=shares / shares.sum())
+        values = simulate_quantity(kind, sensors, steps, rng).T.copy()
+        if kind == "vane":
+            values = np.sin(np.radians(values) + rng.uniform(0, 2 * np.pi))
+        values += rng.normal(0, log_uniform(rng, 0.3, 30)) * values.std() * (rng.random() < 0.6)
+    if rng.random() < 0.1:
+        values = -values
+    if rng.random() < 0.25:  # lost packets
+        values[rng.random(values.shape) < log_uniform(rng, 0.002, 0.7)] = np.nan
+    for _ in range(rng.poisson(len(values) * rng.choice([0, 0.3, 1.5]))):
+        who = slice(None) if rng.random() < 0.15 else rng.integers(len(values))
+        values[who, _span(steps, int(log_uniform(rng, 2, steps / 3)), rng)] = np.nan
+    return values
+
+
+def _real(records: Records, sensors: int, steps: int, rng: Generator) -> np.ndarray | None:
+    """A piece of a real record, thinned in time and perhaps rounded; None if it is too short."""
+    shares = np.sqrt([len(tables) for tables in records.values()])
+    tables = records[rng.choice(list(records), p=shares / shares.sum())]
+    table = tables[rng.integers(len(tables))]
+    if len(table) < steps:
+        return None
+    stride = int(log_uniform(rng, 1, min(len(table) // steps, 24) + 1))
+    start = rng.integers(len(table) - stride * (steps - 1))
+    values = table[start::stride][:steps].T
+    values = values[np.isfinite(values).mean(axis=1) > 0.5]
+    if not len(values):
+        return None
+    # Sensors that are alike, as near ones are, and not just any.
+    gaps = np.nanstd(values - interpolate(values[rng.integers(len(values))]), axis=1)
+    values = values[rng.permutation(np.argsort(gaps)[: 2 * sensors])[:sensors]]
+    step = typical_size(np.diff(values), 0.5) * log_uniform(rng, 0.5, 4)
+    return np.round(values / step) * step if step and rng.random() < 0.15 else values
+
+
+def with_faults(healthy: np.ndarray, rng: Generator) -> Example:
+    """Inject short faults, long ones, both or none."""
+    values, kinds = healthy.copy(), np.full(healthy.shape, "", object)
+    weight, filled = np.ones(healthy.shape), np.stack([interpolate(row) for row in healthy])
+    units, resolutions = fault_units(filled), [resolution(row) for row in healthy]
+    code = rng.choice(
+        [0, filled.mean() + rng.choice([-1, 1]) * log_uniform(rng, 1, 1e3) * np.ptp(filled)]
+    )
+    for sensor, span, kind in _plan(healthy.shape, rng):
+        truth, unit = filled[sensor, span], units[sensor]
+        if any(kinds[sensor, span]) or not unit:
+            continue
+        large = rng.random() < 0.25
+        size = unit * log_uniform(rng, *((12, 150) if large else (3, 14))) * rng.choice([-1, 1])
+        if kind == "code":
+            wrong = np.full(len(truth), code)
+        else:
+            wrong = draw_fault(truth, kind, size, rng)
+        wrong = rounded_like(wrong, resolutions[sensor])
+        error = np.abs(wrong - truth) / unit
+        if np.mean(wrong != truth) < 0.3 and kind != "loose wire":
+            continue  # such as a gauge that sticks at 0 in dry weather
+        values[sensor, span], kinds[sensor, span] = wrong, kind
+        # Nobody can tell where a faint error begins, so it counts neither way.
+        reach = 1 if kind == "loose wire" else 5
+        plain = (maximum_filter1d(error, reach) > 1.5) | (kind in ("stuck", "jittery freeze"))
+        # A spike is one reading and a drift a thousand, yet each is one fault.
+        weight[sensor, span] = plain * np.clip(np.sqrt(60 / len(truth)), 0.7, 8)
+    gaps = np.isnan(healthy)
+    return Example(np.where(gaps, np.nan, values), kinds, np.where(gaps, 0, weight))
+
+
+def fault_units(filled: np.ndarray) -> np.ndarray:
+    """Each sensor's deviation from the best line through the others' median, or its changes'."""
+    changes = np.diff(filled).std(axis=1)
+    if len(filled) == 1:
+        return 2 * changes
+    centred = filled - filled.mean(axis=1, keepdims=True)
+    units = []
+    for sensor, own in enumerate(centred):
+        others = np.median(np.delete(centred, sensor, axis=0), axis=0)
+        units.append((own - others * (own @ others) / (others @ others or 1)).std())
+    return np.clip(units, changes / 10, None)
+
+
+def draw_fault(healthy: np.ndarray, kind: str, size: float, rng: Generator) -> np.ndarray:
+    """One fault of any kind, its details drawn afresh."""
+    steps = len(healthy)
+    match kind:
+        case "spike" | "burst":
+            return healthy + size * rng.uniform(0.8, 1.2, steps)
+        case "drift":
+            return distort(healthy, kind, size, rng, drift=(rng.uniform(-0.3, 0.5), 1.5))
+        case "noise":
+            return distort(healthy, kind, size, rng, noise=rng.uniform(0.3, 0.8))
+        case "dead":  # at zero or at a rail, perhaps with jitter
+            level = rng.choice([0, healthy.mean() + 3 * size])
+            return level + rng.choice([0, 0, 0.01 * size]) * rng.normal(size=steps)
+        case "wandering":  # out of the water, buried or fouled: it measures something else
+            other = smooth(smooth(rng.normal(size=steps), log_uniform(rng, 2, steps + 2)), 2)
+            return healthy + size * (1 + rng.uniform(0.2, 0.7) * other / (other.std() or 1))
+    return distort_long(healthy, kind, size, rng)
+
+
+def _plan(shape: tuple[int, ...], rng: Generator) -> Iterator[tuple[int, slice, str]]:
+    """Where the faults go, and their kinds."""
+    sensors, steps = shape
+    if rng.random() < 0.04:  # the logger freezes
+        span = _span(steps, int(log_uniform(rng, 12, max(steps / 4, 13))), rng)
+        yield from ((sensor, span, "stuck") for sensor in range(sensors))
+    if rng.random() < 0.04:  # a sensor that is stuck more often than not
+        sensor, cuts = rng.integers(sensors), np.sort(rng.integers(steps, size=rng.integers(2, 12)))
+        for start, stop in zip(cuts, [*cuts[1:], steps], strict=True):
+            if stop - start > 20:
+                yield int(sensor), slice(start + rng.integers(8), stop), "stuck"
+    if rng.random() < 0.06:  # a probe that dies again and again, always at one value
+        sensor = int(rng.integers(sensors))
+        for _ in range(rng.integers(2, 5)):
+            yield sensor, _span(steps, int(log_uniform(rng, 1, steps / 8)), rng), "code"
+    if rng.random() < 0.5:
+        for sensor in rng.permutation(sensors)[: rng.integers(1, max(sensors // 3, 1) + 1)]:
+            kinds = (*LONG_KINDS, "stuck", "noise", "gain", "dead", "wandering", "wandering")
+            length = int(steps * rng.choice([rng.uniform(0.1, 0.4), log_uniform(rng, 0.02, 0.2)]))
+            span = slice(steps - length, steps) if rng.random() < 0.3 else _span(steps, length, rng)
+            if length > 8:
+                yield int(sensor), span, rng.choice(kinds)
+    if rng.random() < 0.55:
+        share = log_uniform(rng, 0.005, 0.07)
+        for _ in range(1 + rng.poisson(share * sensors * steps / 25)):
+            kind = rng.choice(SHORT_KINDS if rng.random() < 0.85 else RARER_KINDS)
+            length = {"spike": 1, "burst": rng.integers(2, 6)}.get(kind, log_uniform(rng, 8, 100))
+            yield int(rng.integers(sensors)), _span(steps, int(min(length, steps / 3)), rng), kind
+
+
+def _span(steps: int, length: int, rng: Generator) -> slice:
+    start = int(rng.integers(steps - length + 1))
+    return slice(start, start + length)

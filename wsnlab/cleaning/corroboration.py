@@ -1,0 +1,125 @@
+"""First do no harm: the detector's word alone makes a reading suspect, and only evidence faulty."""
+
+import numpy as np
+
+from wsnlab.cleaning.result import FAULTY, GOOD, NOT_JUDGED, SUSPECT
+from wsnlab.faults import runs
+from wsnlab.methods.median import median_of_present
+from wsnlab.methods.neighbour_ridge import Comparison
+from wsnlab.methods.series import quantile, run_lengths, typical_size
+
+FEWEST = 24  # readings; fewer show no habits to break
+PLAUSIBLE, LIKELY, SURE = 0.1, 0.5, 0.8  # the detector's probabilities of a fault
+BRIEF, FLAT = 3, 6  # readings: the most in a spike, and the fewest equal ones in a stuck run
+PLAIN = 3.0  # times what is large for a healthy sensor: no longer a matter of doubt
+ABSURD = 10.0  # times the highest healthy reading anywhere near: no event is so large
+NEAR = 0.02  # of the healthy range: as good as on its floor
+RESTING, LASTING, HALF = 0.35, 0.1, 0.4  # shares of a record
+
+
+def corroborate(
+    sensor: int, values: np.ndarray, series: np.ndarray, p: np.ndarray, comparison: Comparison
+) -> np.ndarray:
+    """One sensor's flags at its present readings, from the probabilities `p` at all its steps.
+
+    `values` holds every sensor's readings, and `series` the same standardised.
+    """
+    present = ~np.isnan(series[sensor])
+    x, p, witnesses = series[sensor, present], p[present], comparison.witnesses[sensor, present]
+    if len(x) < FEWEST or x.min() == x.max():
+        return np.full(len(x), NOT_JUDGED, np.int8)
+    residual, found = x - comparison.estimate[sensor, present], p > LIKELY
+    large = typical_size(residual[~found], 0.9)
+    disagrees = np.abs(residual) > PLAIN * np.maximum(large, comparison.scatter[sensor, present])
+    flags = np.where(witnesses > 0, GOOD, NOT_JUDGED).astype(np.int8)
+    flags[(p > PLAUSIBLE) | _leaps(x) | (disagrees & (witnesses > 0))] = SUSPECT
+    if not found.any():
+        return flags
+
+    own, others = values[sensor, present], values[comparison.neighbours[sensor]][:, present]
+    _, lengths = run_lengths(x)
+    flat = np.repeat(lengths >= FLAT, lengths)
+    faulty = _evidence(own, residual, witnesses, p, flat, disagrees)
+    faulty &= ~_may_be_an_event(own, others, found, flat, residual)
+    disputed, everywhere = _disputed(own, others, found, flat)
+    flags[everywhere] = SUSPECT
+    flags[faulty & ~disputed] = FAULTY
+    return flags
+
+
+def _leaps(x: np.ndarray) -> np.ndarray:
+    """True where one reading leaps far from both of the readings beside it."""
+    change = np.diff(x, prepend=x[0], append=x[-1])
+    there, back = change[:-1], -change[1:]
+    far = np.minimum(np.abs(there), np.abs(back)) > 2 * PLAIN * typical_size(change, 0.9)
+    return far & (there * back > 0)
+
+
+def _evidence(
+    own: np.ndarray,
+    residual: np.ndarray,
+    witnesses: np.ndarray,
+    p: np.ndarray,
+    flat: np.ndarray,
+    disagrees: np.ndarray,
+) -> np.ndarray:
+    """True in the segments that two neighbours witnessed, or that no real process would make."""
+    found, backed = p > LIKELY, np.zeros(len(own), bool)
+    low, high = (quantile(own[~found], share) for share in (0, 1))
+    beyond = np.maximum(low - own, own - high)  # below 0 within the healthy range
+    # Switched off, shut or saturated: flat, but for a reason.
+    at_rest = flat & ((own == 0) | (np.abs(beyond) <= NEAR * (high - low)))
+    jumps = np.abs(np.diff(residual, prepend=-np.inf, append=np.inf))  # the ends count as sharp
+    sharp = jumps > PLAIN * typical_size(jumps[1:-1][~found[1:]], 0.9)
+    for start, stop in runs(found):
+        span = slice(start, stop)
+        seen_by, brief = np.median(witnesses[span]), stop - start <= BRIEF
+        if p[span].max() < SURE and not (brief and seen_by >= 2):
+            continue
+        edges = sharp[max(start - 1, 0) : start + 2].any() and sharp[stop - 1 : stop + 2].any()
+        far = np.median(beyond[span]) > high - low
+        backed[span] = seen_by >= 2 or (edges and (seen_by >= 1 or brief or far))
+        backed[span] |= flat[span]
+        if seen_by < 2 or not disagrees[span].any():
+            backed[span] &= ~at_rest[span]
+    return backed
+
+
+def _may_be_an_event(
+    own: np.ndarray, others: np.ndarray, found: np.ndarray, flat: np.ndarray, residual: np.ndarray
+) -> np.ndarray:
+    """True where a sensor that mostly rests reads high: a lamp, a kettle or a local shower."""
+    healthy = own[~found]
+    floor, top = quantile(healthy, 0.02), quantile(healthy, 1)
+    active = ~found & (own > floor + NEAR * (top - floor))
+    # On standby there is only jitter, around next to nothing.
+    jitter = top - floor <= 2 * PLAIN * typical_size(np.diff(healthy))
+    standby = jitter and abs(top) < np.max(own) / ABSURD
+    if not standby and active.sum() > (1 - RESTING) * len(healthy):
+        return np.zeros(len(own), bool)
+    if standby or not active.any():
+        return residual > 0
+    absurd = own - floor > ABSURD * (max(top, quantile(others, 0.999, top)) - floor)
+    stuck = flat & (flat[active].mean() < LASTING)  # for one that seldom holds still when active
+    return (residual > 0) & ~absurd & ~stuck
+
+
+def _disputed(
+    own: np.ndarray, others: np.ndarray, found: np.ndarray, flat: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Where the rest of the record may be what is wrong; and where all of it is then suspect.
+
+    Residuals only say that two parts disagree. The neighbours' plain readings may say which is
+    right. Failing that, we believe the larger part, if it includes the start.
+    """
+    blamed, nowhere = found & ~flat, np.zeros(len(own), bool)
+    if blamed.mean() < LASTING:
+        return nowhere, nowhere
+    gaps = np.abs(own - median_of_present(others.T)) if len(others) else np.zeros(len(own))
+    inside, outside = quantile(gaps[blamed], 0.5), quantile(gaps[~found], 0.5)
+    if inside > 2 * outside:
+        return nowhere, nowhere
+    if outside > PLAIN * inside or blamed.mean() >= HALF:
+        return ~flat, ~nowhere
+    from_the_start = blamed[: int(LASTING * len(own))].mean() > 0.5
+    return ~flat & (from_the_start or not len(others)), nowhere
