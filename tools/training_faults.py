@@ -29,7 +29,7 @@ SIMULATED = {
     },
     "vane": 0.5,
 }
-SHORT_KINDS = ("spike", "spike", "offset", "drift", "stuck", "noise")
+SHORT_KINDS = ("spike", "offset", "offset", "drift", "drift", "stuck", "noise")
 RARER_KINDS = ("gain", "soft offset", "dead", "wandering", "burst")
 
 
@@ -43,7 +43,7 @@ class Example(NamedTuple):
 
 def healthy_network(records: Records, steps: int, rng: Generator) -> np.ndarray:
     """Sensor x time readings of 1 to 12 sensors, with gaps."""
-    sensors = int(rng.choice([1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 7, 8, 9, 10, 12]))
+    sensors = int(rng.choice([1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 8, 10, 12]))
     values = _real(records, sensors, steps, rng) if rng.random() < REAL_SHARE else None
     if values is None:
         shares = np.array(list(SIMULATED.values()))
@@ -86,7 +86,7 @@ def with_faults(healthy: np.ndarray, rng: Generator) -> Example:
     """Inject short faults, long ones, both or none."""
     values, kinds = healthy.copy(), np.full(healthy.shape, "", object)
     weight, filled = np.ones(healthy.shape), np.stack([interpolate(row) for row in healthy])
-    units, resolutions = fault_units(filled), [resolution(row) for row in healthy]
+    units, resolutions = fault_units(filled, rng), [resolution(row) for row in healthy]
     code = rng.choice(
         [0, filled.mean() + rng.choice([-1, 1]) * log_uniform(rng, 1, 1e3) * np.ptp(filled)]
     )
@@ -95,7 +95,7 @@ def with_faults(healthy: np.ndarray, rng: Generator) -> Example:
         if any(kinds[sensor, span]) or not unit:
             continue
         large = rng.random() < 0.25
-        size = unit * log_uniform(rng, *((12, 150) if large else (3, 14))) * rng.choice([-1, 1])
+        size = unit * log_uniform(rng, *((12, 150) if large else (3, 16))) * rng.choice([-1, 1])
         if kind == "code":
             wrong = np.full(len(truth), code)
         else:
@@ -114,17 +114,14 @@ def with_faults(healthy: np.ndarray, rng: Generator) -> Example:
     return Example(np.where(gaps, np.nan, values), kinds, np.where(gaps, 0, weight))
 
 
-def fault_units(filled: np.ndarray) -> np.ndarray:
-    """Each sensor's deviation from the best line through the others' median, or its changes'."""
+def fault_units(filled: np.ndarray, rng: Generator) -> np.ndarray:
+    """About each sensor's deviation from a regression on the others, or its changes' if alone."""
     changes = np.diff(filled).std(axis=1)
-    if len(filled) == 1:
+    if len(filled) == 1 or not changes.all():
         return 2 * changes
-    centred = filled - filled.mean(axis=1, keepdims=True)
-    units = []
-    for sensor, own in enumerate(centred):
-        others = np.median(np.delete(centred, sensor, axis=0), axis=0)
-        units.append((own - others * (own @ others) / (others @ others or 1)).std())
-    return np.clip(units, changes / 10, None)
+    covariance = np.cov(filled)
+    covariance += np.diag(covariance.diagonal()) * log_uniform(rng, 1e-4, 1e-2)
+    return np.diag(np.linalg.inv(covariance)) ** -0.5
 
 
 def draw_fault(healthy: np.ndarray, kind: str, size: float, rng: Generator) -> np.ndarray:
@@ -163,13 +160,16 @@ def _plan(shape: tuple[int, ...], rng: Generator) -> Iterator[tuple[int, slice, 
             yield sensor, _span(steps, int(log_uniform(rng, 1, steps / 8)), rng), "code"
     if rng.random() < 0.5:
         for sensor in rng.permutation(sensors)[: rng.integers(1, max(sensors // 3, 1) + 1)]:
-            kinds = (*LONG_KINDS, "stuck", "noise", "gain", "dead", "wandering", "wandering")
+            kinds = (*LONG_KINDS, "stuck", "noise", "gain", "dead", "wandering", "shifted clock")
             length = int(steps * rng.choice([rng.uniform(0.1, 0.4), log_uniform(rng, 0.02, 0.2)]))
             span = slice(steps - length, steps) if rng.random() < 0.3 else _span(steps, length, rng)
             if length > 8:
                 yield int(sensor), span, rng.choice(kinds)
+    if rng.random() < 0.3:
+        for _ in range(rng.poisson(sensors * steps * log_uniform(rng, 2e-4, 4e-3))):
+            yield int(rng.integers(sensors)), _span(steps, 1, rng), "spike"
     if rng.random() < 0.55:
-        share = log_uniform(rng, 0.005, 0.07)
+        share = log_uniform(rng, 0.01, 0.08)
         for _ in range(1 + rng.poisson(share * sensors * steps / 25)):
             kind = rng.choice(SHORT_KINDS if rng.random() < 0.85 else RARER_KINDS)
             length = {"spike": 1, "burst": rng.integers(2, 6)}.get(kind, log_uniform(rng, 8, 100))

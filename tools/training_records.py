@@ -56,9 +56,9 @@ def campus_rooms() -> Tables:
 
 
 def beijing_sites() -> Tables:
-    """Without the particles, which overlap `aqi36`."""
+    """Without the particles, which overlap `aqi36`, and the pressure, which has offsets."""
     sites = [pd.read_csv(file) for file in files("beijing_sites")]
-    yield from side_by_side(sites, ["NO2", "CO", "SO2", "TEMP", "PRES", "DEWP", "RAIN", "WSPM"])
+    yield from side_by_side(sites, ["NO2", "CO", "SO2", "TEMP", "DEWP", "RAIN", "WSPM"])
 
 
 def irish_wind() -> Tables:

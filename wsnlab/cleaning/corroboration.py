@@ -13,6 +13,7 @@ PLAUSIBLE, LIKELY, SURE = 0.1, 0.5, 0.8  # the detector's probabilities of a fau
 BRIEF, FLAT = 3, 6  # readings: the most in a spike, and the fewest equal ones in a stuck run
 PLAIN = 3.0  # times what is large for a healthy sensor: no longer a matter of doubt
 ABSURD = 10.0  # times the highest healthy reading anywhere near: no event is so large
+WEAK = 0.5  # the residual's size over the sensor's own: such neighbours count as one witness
 NEAR = 0.02  # of the healthy range: as good as on its floor
 RESTING, LASTING, HALF = 0.35, 0.1, 0.4  # shares of a record
 
@@ -37,10 +38,14 @@ def corroborate(
         return flags
 
     own, others = values[sensor, present], values[comparison.neighbours[sensor]][:, present]
-    _, lengths = run_lengths(x)
-    flat = np.repeat(lengths >= FLAT, lengths)
+    flat, unexplained = (
+        _flat(x, found),
+        large / typical_size(x[~found] - quantile(x[~found], 0.5), 0.9, 1),
+    )
+    if unexplained > WEAK:
+        witnesses = witnesses.clip(max=1)
     faulty = _evidence(own, residual, witnesses, p, flat, disagrees)
-    faulty &= ~_may_be_an_event(own, others, found, flat, residual)
+    faulty &= ~_may_be_an_event(own, others, found, flat, unexplained > WEAK) | (residual < 0)
     disputed, everywhere = _disputed(own, others, found, flat)
     flags[everywhere] = SUSPECT
     flags[faulty & ~disputed] = FAULTY
@@ -53,6 +58,14 @@ def _leaps(x: np.ndarray) -> np.ndarray:
     there, back = change[:-1], -change[1:]
     far = np.minimum(np.abs(there), np.abs(back)) > 2 * PLAIN * typical_size(change, 0.9)
     return far & (there * back > 0)
+
+
+def _flat(x: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """True in runs of one value that are long, also beside those that coarse rounding makes."""
+    _, lengths = run_lengths(x)
+    lengths = np.repeat(lengths, lengths)
+    between = ~found & (x > quantile(x[~found], 0)) & (x < quantile(x[~found], 1))
+    return lengths >= max(FLAT, PLAIN * quantile(lengths[between] * 1.0, 0.75))
 
 
 def _evidence(
@@ -86,22 +99,24 @@ def _evidence(
 
 
 def _may_be_an_event(
-    own: np.ndarray, others: np.ndarray, found: np.ndarray, flat: np.ndarray, residual: np.ndarray
+    own: np.ndarray, others: np.ndarray, found: np.ndarray, flat: np.ndarray, alone: bool
 ) -> np.ndarray:
-    """True where a sensor that mostly rests reads high: a lamp, a kettle or a local shower."""
+    """True where a high reading may be a lamp, a kettle or a shower, as the sensor mostly rests."""
     healthy = own[~found]
     floor, top = quantile(healthy, 0.02), quantile(healthy, 1)
     active = ~found & (own > floor + NEAR * (top - floor))
     # On standby there is only jitter, around next to nothing.
     jitter = top - floor <= 2 * PLAIN * typical_size(np.diff(healthy))
-    standby = jitter and abs(top) < np.max(own) / ABSURD
+    standby = alone and jitter and abs(top) < np.max(own) / ABSURD
     if not standby and active.sum() > (1 - RESTING) * len(healthy):
         return np.zeros(len(own), bool)
-    if standby or not active.any():
-        return residual > 0
+    if standby or active.sum() < FEWEST:
+        return np.ones(len(own), bool)
     absurd = own - floor > ABSURD * (max(top, quantile(others, 0.999, top)) - floor)
-    stuck = flat & (flat[active].mean() < LASTING)  # for one that seldom holds still when active
-    return (residual > 0) & ~absurd & ~stuck
+    stuck = (
+        flat & (own < top) & (flat[active].mean() < LASTING)
+    )  # it seldom holds still when active
+    return ~absurd & ~stuck
 
 
 def _disputed(
@@ -121,5 +136,5 @@ def _disputed(
         return nowhere, nowhere
     if outside > PLAIN * inside or blamed.mean() >= HALF:
         return ~flat, ~nowhere
-    from_the_start = blamed[: int(LASTING * len(own))].mean() > 0.5
+    from_the_start = blamed[:FEWEST].mean() > 0.5
     return ~flat & (from_the_start or not len(others)), nowhere

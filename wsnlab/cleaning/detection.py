@@ -10,9 +10,8 @@ from wsnlab.cleaning.features import features
 from wsnlab.methods.neighbour_ridge import Comparison, compare
 from wsnlab.methods.unet_gru import UNetGRU
 
-# After each pass, the share of a sensor's verdicts, and its neighbours', that must have changed
-# for it to be read again. Short faults settle in two passes; a long one comes out bit by bit.
-RERUN = (0, 0.02, 0.02, np.inf)
+PASSES = 4  # at most: short faults settle in two, and a long one comes out bit by bit
+UNSETTLED = 0.02  # the share of its verdicts, or its neighbours', that makes a sensor worth a rerun
 DISTRUST = 0.5  # the probability above which a reading is left out of the next pass
 BATCH = 2**15  # readings at a time, which keeps the layers' outputs in the processor's cache
 WINDOW, MARGIN = 2**14, 2**10  # a longer series is read in windows, each with context around it
@@ -28,7 +27,7 @@ def detect(
     """
     left_out, probability = np.zeros(series.shape, bool), np.zeros_like(series)
     sensors = list(range(len(series)))
-    for enough in RERUN:
+    for number in range(PASSES):
         comparison = compare(series, left_out, candidates)
         probability[sensors] = probabilities(
             detector, features(series, left_out, comparison, sensors)
@@ -38,7 +37,8 @@ def detect(
         sensors = [
             sensor
             for sensor, near in enumerate(comparison.neighbours)
-            if changed[sensor] + changed[near].sum() / max(len(near), 1) > enough
+            if changed[sensor] + changed[near].sum() / max(len(near), 1) > UNSETTLED
+            or (number == 0 and changed[sensor])  # it may only echo a neighbour's fault
         ]
         if not sensors:
             break

@@ -1,21 +1,41 @@
 """Write a result as two tables and a report."""
 
 from collections.abc import Sequence
+from os import PathLike
+from os.path import lexists
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from wsnlab.cleaning.pictures import fault_rows
 from wsnlab.cleaning.report import report
 from wsnlab.cleaning.result import Cleaned
-from wsnlab.files import as_text
+from wsnlab.files import as_text, staged
+from wsnlab.methods.series import typical_size
 from wsnlab.progress import track
 
 
 def save(
-    result: Cleaned, folder: Path, files: Sequence[str] = (), notes: Sequence[str] = ()
+    result: Cleaned,
+    folder: str | PathLike,
+    files: Sequence[str] = (),
+    notes: Sequence[str] = (),
+    overwrite: bool = False,
 ) -> None:
-    """Write readings.csv, faults.csv and report.html, which names `files` and repeats `notes`."""
+    """Write readings.csv, faults.csv and report.html, which names `files` and repeats `notes`.
+
+    The folder is created if need be. The files appear together, or not at all.
+    """
+    folder = Path(folder).expanduser()
+    with staged(folder) as scratch:
+        _write(result, scratch, files, notes)
+        for path in (folder / file.name for file in scratch.iterdir()):
+            if lexists(path) and not overwrite:
+                raise FileExistsError(f"{path} exists; choose another folder, or overwrite=True")
+
+
+def _write(result: Cleaned, folder: Path, files: Sequence[str], notes: Sequence[str]) -> None:
     # Excel shows names outside ASCII rightly only after a byte-order mark.
     encoding = "utf-8" if "".join(map(str, result.raw.columns)).isascii() else "utf-8-sig"
     times = result.raw.index.astype(str)
@@ -24,8 +44,8 @@ def save(
         for sensor in track(result.raw.columns, "Writing"):
             file.write(_rows(result, sensor, times.to_numpy(object)))
     faults = result.faults.assign(sensor=result.faults["sensor"].astype(object).map(as_text))
-    for edge in ("start", "end"):  # spelt exactly as in readings.csv, so that the two can be joined
-        faults[edge] = times[result.raw.index.get_indexer(faults[edge])]
+    # Spelt exactly as in readings.csv, so that the two can be joined.
+    faults["start"], faults["end"] = (times[rows] for rows in fault_rows(result))
     faults.to_csv(
         folder / "faults.csv", index=False, mode="x", float_format="%.4g", encoding=encoding
     )
@@ -45,9 +65,12 @@ def _rows(result: Cleaned, sensor: str, times: np.ndarray) -> str:
     cells[:, 2] = _spelt(result.flags[sensor], "{}")
     cells[:, 3] = _spelt(result.kinds[sensor], "{}")
     cells[:, 4] = _spelt(corrected, "{!r}")
-    cells[corrected != raw, 4] = _spelt(corrected[corrected != raw], "{:.7g}")
-    cells[:, 5] = _spelt(result.lower[sensor], "{:.7g}")
-    cells[:, 6] = _spelt(result.upper[sensor], "{:.7g}") + "\n"
+    # Seven digits, and more where a counter's total is large beside its increments.
+    ratio = typical_size(corrected, 1, default=1) / typical_size(np.diff(corrected), 0.5, default=1)
+    form = f"{{:.{int(np.clip(np.log10(ratio) + 4, 7, 17))}g}}"
+    cells[corrected != raw, 4] = _spelt(corrected[corrected != raw], form)
+    cells[:, 5] = _spelt(result.lower[sensor], form)
+    cells[:, 6] = _spelt(result.upper[sensor], form) + "\n"
     return "".join(cells.ravel().tolist())
 
 

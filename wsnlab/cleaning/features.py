@@ -7,69 +7,57 @@ from statistics import median
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
+from wsnlab.methods import patterns
 from wsnlab.methods.neighbour_ridge import Comparison
-from wsnlab.methods.series import changes, interpolate, quantile, run_lengths, squeeze, typical_size
+from wsnlab.methods.series import changes, quantile, run_lengths, squeeze, typical_size
 
-FEATURES = 43
-PLATEAU = 4  # equal readings in a row
-BANDS = 4  # to each unit of a squeezed value, for counting how often its like recurs
-SLOW, NEARBY = 8, 25  # steps: a change that outlasts noise, and a reading's surroundings
+FEATURES = 52
 LONG_RECORD = 4096  # readings; the detector has met few longer records
-MOST_COUNTED = 300  # recurrences; by then a thing is simply usual, however long the record
 
 
 def features(
     series: np.ndarray, distrusted: np.ndarray, comparison: Comparison, sensors: Iterable[int]
 ) -> Iterator[np.ndarray]:
     """For each of `sensors`, feature x time: its own features, and the mean of its neighbours'."""
-    swing = comparison.swing.tolist()
+    neighbours, swing = comparison.neighbours, comparison.swing.tolist()
 
     @cache
-    def own(i: int) -> tuple[np.ndarray, dict[str, float]]:
+    def message_of(i: int) -> tuple[np.ndarray, dict[str, float], np.ndarray]:
         return _message(series[i], distrusted[i], comparison.estimate[i], comparison.median[i])
 
     for sensor in sensors:
-        x, near, (message, scale) = series[sensor], comparison.neighbours[sensor], own(sensor)
-        estimate, witnesses = comparison.estimate[sensor], comparison.witnesses[sensor]
-        low, middle, high = (quantile(x[~distrusted[sensor]], q) for q in (0.01, 0.5, 0.99))
-        span = max(high - low, scale["change"])
+        x, near = series[sensor], neighbours[sensor].tolist()
+        estimate, plain = comparison.estimate[sensor], comparison.median[sensor]
+        message, scale, _ = message_of(sensor)
+        messages, scales, tallies = zip(*map(message_of, near or [sensor]), strict=True)
         # A long fault inflates the sensor's own scales, but not its neighbours'.
-        group = near.tolist() or [sensor]
-        usual = {
-            name: swing[sensor] * median(own(j)[1][name] / swing[j] for j in group)
-            for name in ("residual", "median")
-        }
-        residual, plain = x - estimate, x - comparison.median[sensor]
-        series_rows = [
-            *(4 * (x - middle) / span, 4 * (estimate - middle) / span),
-            10 * (x - x.clip(low, high)) / span,
-            *(residual / scale["narrow"], residual / usual["residual"], plain / usual["median"]),
-            comparison.scatter[sensor] / scale["residual"],
-            scale["gain"] * np.diff(estimate, prepend=estimate[0]) / scale["change"],
-        ]
-        constants = [
-            *(
-                span / scale["residual"],
-                span / scale["change"],
-                scale["residual"] / usual["residual"],
-            ),
-            *(scale[name] / scale["innovation"] for name in ("residual", "change")),
-            *(scale["tails"], scale["innovation tails"]),
-            median(own(j)[1]["innovation tails"] for j in group),
-            min(np.count_nonzero(message[-1]), LONG_RECORD) / 256,
-        ]
-        squeezed = squeeze(np.where(np.isnan(x), 0, np.array(series_rows, np.float32)))
-        innovation, after = message[1], np.append(message[1, 1:], np.float32(0))
-        shared = sum(
-            (np.abs(own(j)[0]) for j in near.tolist()), np.zeros_like(message)
-        )  # graph convolution
+        ratios = [swing[sensor] / swing[other] for other in near or [sensor]]
+        usual, usual_plain = (
+            median(s[name] * ratio for s, ratio in zip(scales, ratios, strict=True))
+            for name in ("residual", "plain")
+        )
+        low, middle, high = (quantile(x[~distrusted[sensor]], q) for q in (0.01, 0.5, 0.99))
+        span, residual = max(high - low, scale["change"]), x - estimate
+        departures = [residual / usual, (x - plain) / usual_plain, residual / scale["narrow"]]
+        departures += [10 * (x - x.clip(low, high)) / span]
+        context = [4 * (x - middle) / span, 4 * (estimate - middle) / span]
+        context += [comparison.scatter[sensor] / scale["residual"]]
+        context += [scale["gain"] * np.diff(estimate, prepend=estimate[0]) / scale["change"]]
+        squeezed = squeeze(np.where(np.isnan(x), 0, np.array(departures + context, np.float32)))
+        constants = [span / scale["residual"], span / scale["change"], scale["residual"] / usual]
+        constants += [scale[n] / scale["innovation"] for n in ("residual", "change", "resolution")]
+        constants += [scale["tails"], scale["surge"], median(s["surge"] for s in scales)]
+        constants += [min(np.count_nonzero(message[-1]), LONG_RECORD) / 256]
+        innovation, witnesses = message[1], comparison.witnesses[sensor]
         rows = [
-            *(*message, *shared / max(len(near), 1), *squeezed, *_recurrence(x, scale["change"])),
-            *(np.minimum(witnesses, 1), np.minimum(witnesses, 4) / 2, *np.abs(squeezed[4:6])),
-            *(np.abs(innovation), uniform_filter1d(np.abs(innovation), NEARBY)),
-            np.minimum(np.abs(innovation), np.abs(after))
-            * (innovation * after < 0),  # out and back
-            *_liveliness(x, comparison.median[sensor], swing[sensor]),
+            *message,
+            *(sum(np.abs(m) for m in messages) * (bool(near) / len(messages))),  # graph convolution
+            *(*squeezed, *np.abs(squeezed[:2]), witnesses.clip(max=1), witnesses.clip(max=4) / 2),
+            *(np.abs(innovation), uniform_filter1d(np.abs(innovation), patterns.NEARBY)),
+            *map(patterns.rarity, message[1:3], np.sum(tallies, axis=0)),
+            *patterns.edges(innovation),
+            *patterns.liveliness(x, plain, swing[sensor]),
+            *patterns.recurrence(x, estimate, scale["change"], scale["resolution"]),
             *(np.log1p(constants) - 1),
         ]
         table = np.empty((FEATURES, len(x)), np.float32)
@@ -79,72 +67,28 @@ def features(
 
 
 def _message(
-    x: np.ndarray, distrusted: np.ndarray, estimate: np.ndarray, neighbours: np.ndarray
-) -> tuple[np.ndarray, dict[str, float]]:
-    """What a sensor tells its neighbours at each step, and the scales that it is measured in."""
+    x: np.ndarray, distrusted: np.ndarray, estimate: np.ndarray, plain: np.ndarray
+) -> tuple[np.ndarray, dict[str, float], np.ndarray]:
+    """What a sensor tells its neighbours at each step, its scales, and tallies of its sizes."""
     present, change, residual = ~np.isnan(x), changes(x), x - estimate
-    followed = change - changes(residual)
-    moving = ~distrusted & (np.abs(change) > 0)
-    resolution = typical_size(change, 0.1, default=1)
+    followed, moving = change - changes(residual), ~distrusted & (np.abs(change) > 0)
+    scale = {"resolution": typical_size(change, 0.1, default=1)}
 
     def size(part: np.ndarray, share: float) -> float:
-        return max(quantile(np.abs(part[moving]), share), resolution / 2)
+        return max(quantile(np.abs(part[moving]), share), scale["resolution"] / 2)
 
-    scale = {"change": size(change, 0.75), "median": size(x - neighbours, 0.7)}
+    scale |= {"change": size(change, 0.75), "plain": size(x - plain, 0.7)}
     scale |= {"residual": size(residual, 0.8), "narrow": size(residual, 0.4)}
     # The sensor shares a part of the estimate's change, its gain; the rest is its innovation.
     a, b = (np.tanh(part[present] / (3 * scale["change"])) for part in (change, followed))
     scale["gain"] = min(max(float(a @ b / (b @ b + 1e-3)), 0), 1)
     innovation = change - scale["gain"] * followed
     scale["innovation"] = size(innovation, 0.75)
-    for name, part in (("tails", change), ("innovation tails", innovation)):
+    for name, part in (("tails", change), ("surge", innovation)):
         scale[name] = typical_size(part, 0.99) / typical_size(part, 0.5, default=1)
     message, (_, lengths) = np.zeros((5, len(x)), np.float32), run_lengths(x)
-    message[:3] = (
-        change / scale["change"],
-        innovation / scale["innovation"],
-        residual / scale["residual"],
-    )
-    message[3, present], message[4] = np.repeat(lengths - 1, lengths), present
-    message[:, ~present] = 0
-    return squeeze(message), scale
-
-
-def _liveliness(x: np.ndarray, neighbours: np.ndarray, swing: float) -> list[np.ndarray]:
-    """Whether the sensor moves as far as its neighbours do about now, and the same way."""
-    a, b = (
-        np.tanh((np.roll(part, -SLOW // 2) - np.roll(part, SLOW // 2)) / swing)
-        for part in (interpolate(x), interpolate(x - (x - neighbours)))  # with the same gaps
-    )
-    aa, bb, ab = uniform_filter1d(np.array([a * a, b * b, a * b]), 2 * NEARBY)
-    aa, bb = aa.clip(0) + 1e-3, bb.clip(0) + 1e-3
-    return [np.log(aa / bb) / 2, 2 * ab / np.sqrt(aa * bb)]
-
-
-def _recurrence(x: np.ndarray, change_scale: float) -> np.ndarray:
-    """How often the like of each reading occurs. A kettle's peak recurs; a fault's seldom does."""
-    table = np.zeros((7, len(x)), np.float32)
-    values, lengths = run_lengths(x)
-    if not len(values):
-        return table
-    band = np.round(BANDS * squeeze(values)).astype(int)
-    band -= band.min()
-    visits = np.bincount(band[np.diff(band, prepend=-1) != 0])[band]
-    jumps = np.abs(np.diff(values, prepend=values[0])) / change_scale
-    repeats, rested = np.zeros((2, len(values)))
-    plateau = lengths >= PLATEAU
-    _, level, count = np.unique(values[plateau], return_inverse=True, return_counts=True)
-    repeats[plateau] = count[level]
-    rested[plateau] = np.bincount(level, lengths[plateau])[level] / lengths[plateau] - 1
-    at_limit = (values == values.min()) | (values == values.max())
-    counts = [visits, _as_large(jumps), _as_large(lengths), repeats, rested, 5 * at_limit]
-    counts.append(lengths / quantile(lengths.astype(float), 0.9))
-    by_run = np.log(1 + np.array(counts, np.float32).clip(max=MOST_COUNTED)) / 2
-    table[:, ~np.isnan(x)] = np.repeat(by_run, lengths, axis=1)
-    return table
-
-
-def _as_large(sizes: np.ndarray) -> np.ndarray:
-    """For each size, how many are at least about two thirds as large."""
-    band = (BANDS * squeeze(sizes.astype(np.float32))).astype(int)
-    return np.bincount(band)[::-1].cumsum()[::-1][np.maximum(band - 1, 0)]
+    message[0], message[1] = change / scale["change"], innovation / scale["innovation"]
+    message[2], message[4] = residual / scale["residual"], present
+    message[3, present], message[:, ~present] = np.repeat(lengths - 1, lengths), 0
+    message = squeeze(message)
+    return message, scale, np.array([patterns.tally(row[moving]) for row in message[1:3]])

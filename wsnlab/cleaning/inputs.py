@@ -6,12 +6,9 @@ import numpy as np
 import pandas as pd
 
 from wsnlab.data.reader.options import check_size
-from wsnlab.faults import KINDS, Fault
 from wsnlab.methods.series import typical_size
 from wsnlab.network import Network
 
-HEALTHY = "healthy"  # the kind of an example that vouches for its readings
-EXAMPLE_COLUMNS = ["sensor", "start", "end", "kind"]
 LONGEST_WAIT = 64  # steps; to the detector and the imputer, a longer one is no different
 
 
@@ -62,29 +59,3 @@ def checked_limits(limits: tuple[float | None, float | None] | None) -> tuple[fl
     if not low < high:
         raise ValueError(f"the low limit must be below the high one, not {low:g} and {high:g}")
     return low, high
-
-
-def labelled_spans(examples: pd.DataFrame | None, readings: pd.DataFrame) -> list[Fault]:
-    """The user's examples by row and column of `readings`."""
-    if examples is None:
-        return []
-    examples = pd.DataFrame(examples)
-    if absent := [column for column in EXAMPLE_COLUMNS if column not in examples]:
-        raise ValueError(f"examples need the columns {', '.join(EXAMPLE_COLUMNS)}: no {absent[0]}")
-    spans = []
-    for sensor, start, end, kind in examples[EXAMPLE_COLUMNS].itertuples(index=False):
-        if sensor not in readings:
-            raise ValueError(f"an example names the sensor {sensor!r}, which is not in the data")
-        if not isinstance(kind, str) or not kind.strip():
-            raise ValueError(f"the example of {sensor!r} from {start} needs a kind, as text")
-        try:
-            first, stop = readings.index.slice_locs(start, end)
-        except (KeyError, TypeError, ValueError) as error:
-            raise ValueError(f"an example's times are not like the data's: {error}") from None
-        kind = kind.strip().lower() if kind.strip().lower() in (*KINDS, HEALTHY) else kind
-        if kind == "dropout":
-            continue  # a gap needs no prototype
-        if not np.isfinite(readings[sensor].iloc[first:stop]).any():
-            raise ValueError(f"{sensor!r} has no readings from {start} to {end}")
-        spans.append(Fault(readings.columns.get_loc(sensor), int(first), int(stop), kind))
-    return spans

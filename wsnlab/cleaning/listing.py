@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from wsnlab.cleaning.classification import TRAITS, Classifier, traits
-from wsnlab.cleaning.inputs import HEALTHY
 from wsnlab.cleaning.result import FAULT_COLUMNS, FAULTY, MISSING
+from wsnlab.data.reader.examples import HEALTHY
 from wsnlab.faults import KINDS, Fault, runs
 from wsnlab.methods.series import interpolate, quantile
 

@@ -1,5 +1,6 @@
 """Pictures of a result, for the report and for the lesson."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
+from wsnlab.cleaning.inputs import steps_of
 from wsnlab.cleaning.result import FAULTY, GOOD, MISSING, NOT_JUDGED, SUSPECT, Cleaned
 from wsnlab.palette import COLOURS
 
@@ -35,11 +37,29 @@ def flag_image(flags: pd.DataFrame, width: int = 600) -> np.ndarray:
     return np.round(255 * image).astype(np.uint8)
 
 
+def in_time_order(result: Cleaned) -> Cleaned:
+    """The same result with its rows sorted by time, as every picture needs them."""
+    order, _ = steps_of(result.raw.index)
+    if (np.diff(order) > 0).all():
+        return result
+    tables = ("raw", "flags", "kinds", "corrected", "lower", "upper", "estimate")
+    return replace(result, **{name: getattr(result, name).iloc[order] for name in tables})
+
+
+def fault_rows(result: Cleaned) -> tuple[np.ndarray, np.ndarray]:
+    """Each fault's first and last row. Of the rows that share a time, the first and the last."""
+    rows = pd.Series(range(len(result.raw)), result.raw.index)
+    first, last = (rows[~rows.index.duplicated(keep)] for keep in ("first", "last"))
+    return first.loc[result.faults["start"]].to_numpy(), last.loc[result.faults["end"]].to_numpy()
+
+
 def ranked(result: Cleaned) -> pd.DataFrame:
-    """The faults with their number of `steps`: the sure ones first, with kinds taking turns."""
-    times, faults = result.raw.index, result.faults
-    steps = times.get_indexer(faults["end"]) - times.get_indexer(faults["start"]) + 1
-    faults = faults.assign(steps=steps).sort_values(
+    """The faults with their `first_row` and `steps`: the sure ones first, kinds taking turns.
+
+    The result must be in time order.
+    """
+    first, last = fault_rows(result)
+    faults = result.faults.assign(first_row=first, steps=last - first + 1).sort_values(
         ["steps", "size"], ascending=False, key=np.abs, kind="stable"
     )
     # A freeze is a fault of every sensor, and one bad sensor has many: neither may fill the top.
@@ -50,9 +70,9 @@ def ranked(result: Cleaned) -> pd.DataFrame:
 
 
 def plot_fault(ax: Axes, result: Cleaned, fault: Any) -> None:
-    """Draw one row of `result.faults` with the readings around it, and set the axes' limits."""
+    """Draw one row of `ranked(result)` with the readings around it, and set the axes' limits."""
     times = result.raw.index
-    start, end = times.get_indexer([fault.start, fault.end])
+    start, end = fault.first_row, fault.first_row + fault.steps - 1
     context = max(CONTEXT_STEPS, (end - start) // 3)
     span = slice(max(start - context, 0), end + context + 1)
     raw, estimate, corrected, lower, upper, flags = (

@@ -5,12 +5,13 @@ import pandas as pd
 
 from wsnlab.cleaning.correction import correct, subtract_shifts
 from wsnlab.cleaning.corroboration import FEWEST
-from wsnlab.cleaning.inputs import HEALTHY, as_network, checked_limits, labelled_spans, steps_of
+from wsnlab.cleaning.inputs import as_network, checked_limits, steps_of
 from wsnlab.cleaning.judgement import Judgement, judge
 from wsnlab.cleaning.listing import classified, fault_table, kind_table
 from wsnlab.cleaning.model import Model, trained
 from wsnlab.cleaning.quantities import ANGLE, COUNTER
 from wsnlab.cleaning.result import FAULTY, GOOD, Cleaned
+from wsnlab.data.reader.examples import HEALTHY, labelled_spans
 from wsnlab.data.reader.options import listed
 from wsnlab.graph import nearest_neighbours
 from wsnlab.network import Network

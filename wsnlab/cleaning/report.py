@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
-from wsnlab.cleaning.pictures import FLAG_COLOURS, flag_image, plot_fault, ranked
+from wsnlab.cleaning.pictures import FLAG_COLOURS, flag_image, in_time_order, plot_fault, ranked
 from wsnlab.cleaning.result import FLAGS, Cleaned
 from wsnlab.palette import COLOURS
 
@@ -40,6 +40,7 @@ MEANINGS = {
 
 def report(result: Cleaned, files: Sequence[str] = (), notes: Sequence[str] = ()) -> str:
     """The page. `files` are the inputs' names, and `notes` what was assumed in reading them."""
+    result = in_time_order(result)
     times, flags = result.raw.index, result.flags.to_numpy()
     source = ", ".join(files[:5]) + (f" and {len(files) - 5:,} more" if files[5:] else "")
     shares = [

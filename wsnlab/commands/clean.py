@@ -6,10 +6,8 @@ Writes readings.csv, faults.csv and report.html. Most files need no option but -
 import os
 import re
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-
-from wsnlab.files import staged
 
 OUTPUTS = ("readings.csv", "faults.csv", "report.html")
 REPEATABLE = ("value", "time", "missing")
@@ -35,6 +33,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     parser.add_argument("--force", action="store_true", help="overwrite earlier results")
     parser.add_argument("--seed", type=int, default=0, help="for the cleaner's random choices")
+    parser.add_argument(
+        "--limits",
+        nargs=2,
+        type=_number,
+        metavar=("LOW", "HIGH"),
+        help="of a possible reading; or none",
+    )
+    parser.add_argument(
+        "--examples", type=Path, metavar="FILE", help="a table of sensor, start, end and kind"
+    )
     group = parser.add_argument_group("what the file cannot settle")
     for name, meaning in READER_OPTIONS.items():
         action = "append" if name in REPEATABLE else "store"
@@ -44,38 +52,52 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     _check_outputs(options)
     import wsnlab
+    from wsnlab.data.reader.positions import read_cells
 
     given = {name: getattr(options, name) for name in READER_OPTIONS}
     given["names"] = options.names and [name.strip() for name in options.names.split(",")]
     _say("Reading")
     try:
         network = wsnlab.read(options.files, **{k: v for k, v in given.items() if v is not None})
+        examples = options.examples and read_cells(
+            options.examples, options.encoding or "utf-8-sig"
+        )
     except ValueError as error:
         raise ValueError(_with_options(str(error))) from None
     print(_with_options(repr(network)), flush=True)
 
     _say("Cleaning")
-    result = wsnlab.clean(network, seed=options.seed)
+    result = wsnlab.clean(network, seed=options.seed, examples=examples, limits=options.limits)
     print(result, flush=True)
 
     _say("Writing")
     from wsnlab.cleaning.export import save
 
     _check_outputs(options)  # cleaning can take minutes
-    with staged(options.out) as scratch:
-        save(result, scratch, [file.name for file in options.files], network.notes)
+    save(result, options.out, [file.name for file in options.files], network.notes, options.force)
     print(f"Wrote {', '.join(OUTPUTS)} in {options.out}")
 
 
 def _check_outputs(options: Namespace) -> None:
     if options.out.exists() and not options.out.is_dir():
         raise ValueError(f"{options.out} is a file; --out takes a folder")
-    inputs = {Path(file).resolve() for file in [*options.files, options.positions] if file}
+    inputs = {
+        Path(file).resolve()
+        for file in [*options.files, options.positions, options.examples]
+        if file
+    }
     for path in (options.out / name for name in OUTPUTS):
         if path.resolve() in inputs or path.is_dir():
             raise ValueError(f"{path} is an input or a folder; choose another --out")
         if os.path.lexists(path) and not options.force:
             raise ValueError(f"{path} exists; choose another --out, or overwrite it with --force")
+
+
+def _number(text: str) -> float | None:
+    try:
+        return None if text.lower() == "none" else float(text)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a number such as -2.5, or none, not {text!r}") from None
 
 
 def _option(name: str) -> str:

@@ -26,7 +26,7 @@ class Block(nn.Conv1d):
 class UNetGRU(nn.Module):
     """From batch x feature x step to the log odds of a fault, batch x step."""
 
-    def __init__(self, features: int, widths: tuple[int, ...] = (24, 32, 48, 64, 64)) -> None:
+    def __init__(self, features: int, widths: tuple[int, ...] = (32, 40, 48, 56, 56)) -> None:
         super().__init__()
         levels, finest, coarsest = list(pairwise(widths)), widths[0], widths[-1]
         self.first = nn.Conv1d(features, finest, 1)

@@ -1,6 +1,5 @@
 """Where the sensors stand: from columns beside the readings, or from a table of their own."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -46,10 +45,7 @@ def read_positions(
     if isinstance(source, pd.DataFrame):
         table = source.rename(columns=str).assign(**{"": source.index})
     else:
-        options = replace(options, names=[], separator=None, decimal=".", sheet=None)
-        with opened(Path(source), options, []) as text:
-            layout = find_layout(first_lines(text), options, [])
-            table = load_rows(text, layout, set(layout.names), [])
+        table = read_cells(Path(source), options.encoding)
     axes = axes_in(list(table.columns))
     if not axes or table.shape[1] < 3:
         raise ValueError(
@@ -65,6 +61,14 @@ def read_positions(
     found = pd.DataFrame({axis: _coordinates(table[name]) for axis, name in axes.items()})
     found["sensor"] = index.to_numpy()
     return found.dropna(subset="sensor").drop_duplicates().set_index("sensor")
+
+
+def read_cells(path: Path, encoding: str) -> pd.DataFrame:
+    """A small side table, such as one of positions, with every cell as text."""
+    options = Options([], [], None, [], None, None, None, ".", None, encoding)
+    with opened(path, options, []) as text:
+        layout = find_layout(first_lines(text), options, [])
+        return load_rows(text, layout, set(layout.names), [])
 
 
 def _coordinates(column: pd.Series) -> np.ndarray:

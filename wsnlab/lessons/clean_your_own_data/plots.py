@@ -4,7 +4,7 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from wsnlab.cleaning.pictures import FLAG_COLOURS, flag_image, plot_fault, ranked
+from wsnlab.cleaning.pictures import FLAG_COLOURS, flag_image, in_time_order, plot_fault, ranked
 from wsnlab.cleaning.result import FLAGS, Cleaned
 from wsnlab.course.widgets import explore
 
@@ -21,6 +21,7 @@ def flag_map(ax: Axes, result: Cleaned, steps_per_day: int) -> None:
 
 def fault_browser(result: Cleaned) -> None:
     """A slider that goes through the faults: the sure ones first, with kinds taking turns."""
+    result = in_time_order(result)
     faults = ranked(result)
     if faults.empty:
         print("No fault was found, so there is nothing to browse.")

@@ -9,7 +9,7 @@ import pytest
 
 import wsnlab
 from wsnlab.cleaning import export
-from wsnlab.cleaning.pictures import FLAG_COLOURS, flag_image
+from wsnlab.cleaning.pictures import FLAG_COLOURS, flag_image, in_time_order, ranked
 from wsnlab.cleaning.result import FAULTY, GOOD, MISSING
 from wsnlab.cli import main
 from wsnlab.commands.clean import OUTPUTS, READER_OPTIONS
@@ -36,7 +36,7 @@ def result(source):
 
 @pytest.fixture
 def run(source, result, tmp_path, monkeypatch):
-    monkeypatch.setattr(wsnlab, "clean", lambda network, seed: result, raising=False)
+    monkeypatch.setattr(wsnlab, "clean", lambda network, **options: result, raising=False)
     return lambda *more: main(["clean", str(source), "--out", str(tmp_path), *more])
 
 
@@ -128,6 +128,42 @@ def test_errors_name_options_and_options_settle_them(tmp_path):
     main([*command, "--value", "a", "--missing", "-1", "--missing", "2"])
     table = pd.read_csv(tmp_path / "out" / "readings.csv")
     assert (table["time"][0], table["flag"][2], len(table)) == ("2024-02-01 10:00:00", MISSING, 5)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "sensor,start,end,kind\nplain,2022-09-01 10:00,2022-09-01 11:00,wasp\n"
+        "'=1+1,2022-09-02,2022-09-02,healthy\n",
+        "Visits\n\nSensor;Start;End;Kind\nPlain;01/09/2022 10:00;01/09/2022 11:00;wasp\n\n"
+        "=1+1;02/09/2022;02/09/2022;Healthy\n",
+    ],
+)
+def test_the_command_takes_limits_and_examples(source, tmp_path, table):
+    (tmp_path / "known.csv").write_text(table)
+    known = ["--examples", str(tmp_path / "known.csv"), "--limits", "-5", "30"]
+    main(["clean", str(source), "--out", str(tmp_path), *known])
+    readings = pd.read_csv(tmp_path / "readings.csv")
+    assert (readings["kind"] == "wasp").sum() == 13
+    hot = readings[readings["raw"] > 30]
+    assert hot.groupby("sensor", sort=False)["flag"].max().tolist() == [GOOD] + [FAULTY] * 3
+
+
+@pytest.mark.parametrize("order", ["newest first", "repeated"])
+def test_save_takes_a_new_folder_by_name_and_rows_in_any_order(result, tmp_path, order):
+    rows = result.raw[::-1] if order == "newest first" else result.raw.iloc[np.r_[:305, 300:600]]
+    again = wsnlab.clean(rows)
+    export.save(again, str(tmp_path / "new" / "folder"))
+    assert len(pd.read_csv(tmp_path / "new" / "folder" / "readings.csv")) == rows.size
+    assert len(again.faults) >= 4 and (ranked(in_time_order(again))["steps"] > 0).all()
+    with pytest.raises(FileExistsError, match="overwrite"):
+        export.save(result, tmp_path / "new" / "folder")
+
+
+def test_a_large_counters_estimates_keep_their_digits(tmp_path):
+    total = pd.Series(123_456_789 + np.arange(200) / 8).mask(np.arange(200) == 100)
+    export.save(wsnlab.clean(total), tmp_path)
+    assert pd.read_csv(tmp_path / "readings.csv")["corrected"].diff().min() > 0.05
 
 
 def test_the_command_and_the_upload_box_offer_all_of_the_readers_arguments():

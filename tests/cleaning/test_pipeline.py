@@ -10,6 +10,8 @@ import pytest
 
 import wsnlab
 from wsnlab import Network, clean
+from wsnlab.cleaning import detection
+from wsnlab.cleaning.model import WEIGHTS
 from wsnlab.cleaning.result import FAULT_COLUMNS
 from wsnlab.data.reader import options
 from wsnlab.data.simulator import simulate
@@ -28,15 +30,15 @@ FAULTS = [
     Fault(4, 500, 540, "noise", 9),
     Fault(5, 600, 640, "dropout"),
 ]
-PLANTED = inject(HEALTHY, FAULTS)
+INJECTED = inject(HEALTHY, FAULTS)
 
 
 @pytest.fixture(scope="module")
 def result():
-    return clean(PLANTED.network)
+    return clean(INJECTED.network)
 
 
-def test_each_kind_is_found_named_and_placed(result):
+def test_each_kind_is_found_classified_and_placed(result):
     assert list(result.faults) == FAULT_COLUMNS
     assert result.faults["kind"].tolist() == [fault.kind for fault in FAULTS]
     assert result.faults["sensor"].tolist() == list(FRAME)
@@ -51,30 +53,30 @@ def test_each_kind_is_found_named_and_placed(result):
 def test_only_flagged_readings_change_and_they_come_close(result):
     replaced = result.flags.to_numpy() >= 4
     corrected, lower, upper = (x.to_numpy() for x in (result.corrected, result.lower, result.upper))
-    assert np.array_equal(corrected[~replaced], PLANTED.network.values[~replaced])
+    assert np.array_equal(corrected[~replaced], INJECTED.network.values[~replaced])
     assert np.isnan(lower[~replaced]).all() and (result.kinds.to_numpy()[~replaced] == "").all()
     assert ((lower <= corrected) & (corrected <= upper))[replaced].all()
     assert np.abs(corrected - HEALTHY.values)[replaced].mean() < 0.4
 
 
 def test_the_input_is_untouched_and_known_faults_are_not_read(result):
-    frame = PLANTED.network.readings.copy()
+    frame = INJECTED.network.readings.copy()
     misleading = Network(frame, HEALTHY.positions, known_faults=frame.notna())
     again = clean(misleading)
     again.raw.iloc[0, 0] = again.corrected.iloc[0, 1] = -1
-    pd.testing.assert_frame_equal(misleading.readings, PLANTED.network.readings)
+    pd.testing.assert_frame_equal(misleading.readings, INJECTED.network.readings)
     pd.testing.assert_frame_equal(again.flags, result.flags)
     pd.testing.assert_frame_equal(again.upper, result.upper)
 
 
 @pytest.mark.parametrize(("factor", "shift"), [(1.8, 32), (1e-9, 0), (1e6, 1e9)])
 def test_the_unit_does_not_matter(result, factor, shift):
-    flags = clean(PLANTED.network.readings * factor + shift).flags
+    flags = clean(INJECTED.network.readings * factor + shift).flags
     assert (flags != result.flags).to_numpy().sum() <= 5
 
 
 def test_rows_may_come_in_any_order(result):
-    shuffled = PLANTED.network.readings.sample(frac=1, random_state=0)
+    shuffled = INJECTED.network.readings.sample(frac=1, random_state=0)
     again = clean(shuffled)
     assert again.flags.index.equals(shuffled.index)
     pd.testing.assert_frame_equal(again.flags.sort_index(), result.flags, check_freq=False)
@@ -107,7 +109,7 @@ def test_healthy_oddities_are_left_alone(frame):
 
 @pytest.mark.parametrize("sensors", [2, 3])
 def test_the_right_sensor_is_blamed_in_a_tiny_network(sensors):
-    flags = clean(PLANTED.network.readings.iloc[:, :sensors]).flags.iloc[200:240]
+    flags = clean(INJECTED.network.readings.iloc[:, :sensors]).flags.iloc[200:240]
     assert (flags == 4).mean().round(1).tolist() == [0, 1, 0][:sensors]
 
 
@@ -224,6 +226,65 @@ def test_a_bad_example_is_refused(example, message):
         clean(HEALTHY, examples=pd.DataFrame([good | example]))
 
 
+def example(sensor, start, end, kind):
+    return pd.DataFrame([(sensor, start, end, kind)], columns=FAULT_COLUMNS[:4])
+
+
+def test_a_healthy_example_overrules_a_verdict_and_a_limit(result):
+    vouched = example("S2", *FRAME.index[[195, 245]], "Healthy")
+    again = clean(INJECTED.network, examples=vouched, limits=(FRAME.iloc[200:240, 1].min(), None))
+    assert (again.flags.iloc[195:246, 1] == 1).all() and (result.flags.iloc[200:240, 1] == 4).all()
+    assert again.corrected.iloc[195:246, 1].equals(again.raw.iloc[195:246, 1])
+
+
+@pytest.mark.parametrize(
+    "times", [("2022-09-02 10:00", "2022-09-02T11:00Z"), ("2/9/2022 10:00", "9/2/22 11:00")]
+)
+def test_an_examples_times_may_be_typed(times):
+    [fault] = clean(HEALTHY, examples=example("s1", *times, "bird")).faults.itertuples()
+    assert (fault.start, fault.end) == tuple(FRAME.index[[408, 420]])
+
+
+def test_an_examples_date_that_fits_either_way_is_refused():
+    daily = FRAME.set_axis(pd.date_range("2022-01-01", periods=900))
+    with pytest.raises(ValueError, match="day or month first"):
+        clean(daily, examples=example("s1", "02/03/2022", "04/05/2022", "offset"))
+
+
+def test_readings_past_the_limits_are_replaced_from_within_them():
+    limited = clean(FRAME, limits=(None, high := FRAME.quantile(0.995).max()))
+    assert ((limited.flags == 4) == (high < FRAME)).all(axis=None)
+    assert (
+        max(t.max(axis=None) for t in (limited.corrected, limited.upper, limited.estimate)) <= high
+    )
+
+
+@pytest.mark.parametrize("limits", [(5, 5), (9, 1), 5, (1, 2, 3), ("low", 3), (np.nan, 1)])
+def test_bad_limits_are_refused(limits):
+    with pytest.raises(ValueError, match="limit"):
+        clean(FRAME, limits=limits)
+
+
+def test_each_size_is_that_of_the_errors_removed(result):
+    errors = result.raw - result.corrected
+    spike, offset, drift, stuck, noise = (
+        errors.loc[row.start : row.end, row.sensor] for row in result.faults[:5].itertuples()
+    )
+    expected = [spike.max(), offset.mean(), drift.max(), stuck.mean(), noise.std(ddof=0), np.nan]
+    np.testing.assert_allclose(result.faults["size"], expected)
+
+
+def test_the_weights_are_small_and_hold_only_numbers():
+    assert WEIGHTS.stat().st_size < 1_000_000
+    with np.load(WEIGHTS, allow_pickle=False) as arrays:
+        assert {array.dtype.name for array in arrays.values()} == {"float32"}
+
+
+def test_a_long_series_is_judged_alike_in_windows_and_whole(monkeypatch, result):
+    monkeypatch.setattr(detection, "WINDOW", 256)
+    pd.testing.assert_frame_equal(clean(INJECTED.network).flags, result.flags)
+
+
 def test_bad_input_is_refused(monkeypatch):
     with pytest.raises(TypeError, match="wsnlab.read"):
         clean("export.csv")
@@ -263,3 +324,9 @@ def test_the_stuck_station_in_a_real_export_is_found():
 def test_the_purpleair_event_is_left_alone():
     network = wsnlab.read(sorted(Path(EXPORTS).glob("purpleair/*.csv")), value="pm2.5_cf_1")
     assert (clean(network).flags["2023-07-02 02:00":"2023-07-02 04:00"] == 1).all(axis=None)
+
+
+@needs_exports
+def test_a_barometer_is_not_blamed_for_its_neighbours_dropout():
+    flags = clean(wsnlab.read(Path(EXPORTS) / "stations_long.csv", value="Luchtdruk")).flags
+    assert (flags["vlinder03"][flags["vlinder04"] >= 4] != 4).all()

@@ -61,6 +61,7 @@ def offer(server, tmp_path, monkeypatch):
     monkeypatch.setattr(downloads, "SOURCES", sources)
     monkeypatch.setattr(download, "SOURCES", sources)
     monkeypatch.setattr(download, "CREDITS", credits)
+    monkeypatch.setattr(download, "LESSON_DATASETS", credits)
     monkeypatch.setenv("WSNLAB_DATA", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.delenv("WSNLAB_OFFLINE", raising=False)

@@ -1,0 +1,163 @@
+"""Healthy records of every sort come through `clean` whole, and plain errors never pass as good."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import wsnlab
+from wsnlab import clean
+from wsnlab.data.quantities import QUANTITIES, simulate_quantity
+from wsnlab.data.simulator import simulate
+
+pytestmark = pytest.mark.filterwarnings("error")
+FRAME = simulate(sensors=6, steps=900, seed=100).readings
+STEPS = np.arange(900)
+
+
+def flags_of(values, **options):
+    return clean(pd.DataFrame(values), **options).flags.to_numpy()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("quantity", QUANTITIES)
+def test_simulated_quantities_keep_their_readings(quantity):
+    shapes = [(1, 150), (4, 150), (1, 1500), (5, 1500)] * 2
+    records = [simulate_quantity(quantity, *shape, seed) for seed, shape in enumerate(shapes)]
+    assert np.concatenate([flags_of(record).ravel() == 4 for record in records]).mean() < 0.005
+
+
+@pytest.mark.parametrize("jitter", [0, 0.2])
+@pytest.mark.parametrize("uses", [1, 3, 20])
+def test_an_appliance_keeps_its_energy_however_seldom_it_runs(uses, jitter):
+    rng = np.random.default_rng(uses)
+    power = rng.normal(4, jitter, 900)
+    for start in rng.choice(880, uses):
+        power[start : start + rng.integers(1, 12)] = rng.normal(1800, 100 * jitter)
+    assert (flags_of(power) != 4).all()
+
+
+def test_a_pump_that_is_switched_off_is_no_dead_sensor():
+    flow = 50 + FRAME.iloc[:, 0].to_numpy()
+    flow[400:520] = 0
+    assert (flags_of(flow) != 4).all()
+    assert (flags_of(flow, limits=(1, None))[400:520] == 4).all()
+
+
+def totals(sensors=3):
+    sun = np.sin(STEPS * 2 * np.pi / 144).clip(0)[:, None]
+    return 5000 + (sun * np.random.default_rng(0).gamma(9, 0.1, (900, sensors))).cumsum(axis=0)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        pytest.param(totals(), id="energy"),
+        pytest.param(-totals(1), id="a store that empties"),
+        pytest.param(totals() % 60, id="rolling over"),
+        pytest.param(totals() - totals()[STEPS // 144 * 144], id="reset each day"),
+        pytest.param(simulate_quantity("rain", 3, 900, seed=1).cumsum(axis=0), id="rain"),
+    ],
+)
+def test_a_counter_is_recognised_and_kept(values):
+    result = clean(pd.DataFrame(values))
+    assert (result.flags != 4).all(axis=None) and "counter" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_counter_that_drops_out_and_resumes_is_mended_in_order(sign):
+    values = totals()
+    values[300:310, 0], values[480, 1], values[600:640, 2] = 0, 65535, np.nan
+    result = clean(pd.DataFrame(sign * values))
+    assert np.argwhere(result.flags == 4).tolist() == [[t, 0] for t in range(300, 310)] + [[480, 1]]
+    assert (sign * result.corrected.diff()[1:] >= 0).all(axis=None)
+    assert np.abs(sign * result.corrected - totals()).max(axis=None) < 3
+
+
+@pytest.mark.parametrize(("start", "turn"), [(0, 360), (-180, 360), (0, 2 * np.pi)])
+def test_an_angle_may_wrap_and_is_filled_the_short_way_round(start, turn):
+    swing = np.sin(STEPS / 30) / 12 + np.random.default_rng(0).normal(0, 0.01, 900)
+    swing[181:196] = np.nan  # while it passes the end of the dial
+    result = clean(pd.Series(start + turn * (swing % 1)))
+    assert (result.flags != 4).all(axis=None) and "angle" in " ".join(result.notes)
+    filled = (result.corrected.to_numpy()[181:196] - start) / turn
+    assert ((filled >= 0) & (filled <= 1) & (np.minimum(filled, 1 - filled) < 0.05)).all()
+
+
+def test_a_lamp_is_no_angle():
+    light = np.where(STEPS % 100 < 40, np.random.default_rng(0).normal(345, 3, 900), 0)
+    assert "angle" not in " ".join(clean(pd.Series(light)).notes)
+
+
+@pytest.mark.parametrize(
+    "faulty", [slice(450, None), slice(250, None), slice(450), slice(150, 750)]
+)
+@pytest.mark.parametrize("size", [6, -30])
+def test_a_healthy_part_is_never_rewritten_for_being_the_smaller(faulty, size):
+    values, wrong = FRAME.to_numpy(copy=True), np.zeros(900, bool)
+    wrong[faulty] = True
+    values[wrong, 0] += size
+    flags = flags_of(values)
+    assert (flags[~wrong, 0] == 4).sum() <= 2 and np.isin(flags[wrong, 0], [3, 4]).mean() > 0.99
+    assert (flags[:, 1:] != 4).all()
+
+
+def test_two_halves_that_nothing_tells_apart_are_both_suspect():
+    values = FRAME.to_numpy() + np.arange(6) * 100
+    values[450:, 0] += 8
+    assert (flags_of(values)[:, 0] == 3).all()
+
+
+def test_a_drift_over_the_whole_record_does_not_pass():
+    values = FRAME.to_numpy(copy=True)
+    values[:, 0] += np.linspace(0, 16, 900)
+    flags = flags_of(values)
+    assert np.isin(flags[600:, 0], [3, 4]).all() and (flags[:100, 0] != 4).all()
+    assert (flags[:, 1:] != 4).all()
+
+
+@pytest.mark.parametrize("sensors", [2, 6])
+def test_a_leap_that_every_sensor_makes_is_not_good(sensors):
+    values = FRAME.to_numpy(copy=True)[:, :sensors]
+    values[333] = 85
+    assert np.isin(flags_of(values)[333], [3, 4]).all()
+
+
+def test_a_probe_that_dies_twice_at_one_value_is_found_twice():
+    values = FRAME.iloc[:, 0].to_numpy(copy=True)
+    values[200:225] = values[610:650] = 3276.7
+    np.testing.assert_array_equal(flags_of(values)[:, 0] == 4, values > 100)
+
+
+def test_round_off_does_not_hide_a_stuck_run():
+    values = FRAME.to_numpy(copy=True)
+    values[380:440, 3] = values[380, 3] * (1 + 1e-15 * np.random.default_rng(0).normal(size=60))
+    assert (flags_of(values)[380:440, 3] == 4).all()
+
+
+def test_a_neighbours_dropout_is_not_a_fault():
+    values = FRAME.to_numpy()[:, :4] + [1000, 990, 1012, 1004]
+    values[300:500, 1] = np.nan
+    assert (flags_of(values) != 4).all()
+
+
+@pytest.mark.parametrize("quantity", ["rain", "sunlight", "valve", "pollution"])
+def test_no_estimate_leaves_the_range_of_the_healthy_readings(quantity):
+    values = simulate_quantity(quantity, 4, 900, seed=2)
+    values[STEPS % 90 < 20, 0] = np.nan
+    values[400:410, 1] = 1e6
+    result, low, high = (
+        clean(pd.DataFrame(values)),
+        np.nanmin(values[:, 0]),
+        np.nanmax(values[:, 0]),
+    )
+    for table in (result.corrected, result.lower, result.upper, result.estimate):
+        assert not (table[0] < min(low, 0) - 1e-9).any() and not (table[0] > 1.25 * high).any()
+
+
+@pytest.mark.data
+def test_a_dead_oxygen_probe_is_replaced_and_its_neighbour_is_not():
+    result = clean(wsnlab.load("logan_river", value="oxygen"))
+    august = slice("2019-08-15", "2019-08-17")
+    dead = result.raw["MainStreet"][august] == 0
+    assert dead.sum() > 100 and (result.flags["MainStreet"][august][dead] == 4).all()
+    assert (result.flags["BlackSmithFork"][august] != 4).all()

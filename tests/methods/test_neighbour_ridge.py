@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+import torch
+from sklearn.linear_model import LinearRegression
+
+from wsnlab.data.simulator import simulate
+from wsnlab.methods.correlation_graph import correlation_graph
+from wsnlab.methods.neighbour_ridge import compare
+from wsnlab.methods.ridge import robust_ridge
+from wsnlab.methods.unet_gru import UNetGRU
+
+WEATHER = simulate(6, 1500, seed=100).values.T.astype(np.float32)
+NOWHERE = np.zeros(WEATHER.shape, bool)
+
+
+def test_neighbours_share_their_changes_whatever_their_unit_gaps_or_spikes():
+    rng = np.random.default_rng(0)
+    walks = rng.normal(size=(3, 2000)).cumsum(axis=1)
+    series = (walks[[0, 0, 0, 1, 1, 2]] + rng.normal(0, 0.5, (6, 2000))) * [
+        [1],
+        [1e4],
+        [1],
+        [1],
+        [1],
+        [1],
+    ]
+    series[2, 500:], series[[3, 5], 700] = np.nan, 1e6
+    assert [sorted(near) for near in correlation_graph(series)] == [
+        [1, 2],
+        [0, 2],
+        [0, 1],
+        [4],
+        [3],
+        [],
+    ]
+    assert correlation_graph(series, candidates=np.tile([1, 5], (6, 1)))[0].tolist() == [1]
+
+
+def test_a_long_offset_does_not_move_a_robust_fit():
+    rng = np.random.default_rng(0)
+    inputs = np.column_stack([rng.normal(size=(900, 2)), np.ones(900)])
+    target = inputs @ [0.5, -1, 2] + rng.normal(0, 0.2, 900)
+    healthy = LinearRegression(fit_intercept=False).fit(inputs[:600], target[:600]).coef_
+    target[600:] += 10
+    assert robust_ridge(inputs, target, penalty=1) == pytest.approx(healthy, abs=0.05)
+
+
+def test_the_estimate_beats_the_median_that_it_starts_from():
+    comparison = compare(WEATHER, NOWHERE)
+    assert (comparison.estimate - WEATHER).std() < 0.95 * (comparison.median - WEATHER).std()
+    assert (comparison.witnesses == 5).all()
+
+
+def test_a_neighbour_that_drops_out_leaves_no_step():
+    series = WEATHER + np.arange(6, dtype=np.float32)[:, None] * 10
+    whole = compare(series, NOWHERE).estimate[0]
+    series[1, 700:900] = np.nan
+    comparison = compare(series, NOWHERE)
+    steps = np.abs(np.diff(comparison.estimate[0] - whole))[[699, 899]]
+    assert steps.max() < np.diff(series[0] - whole).std()
+    assert (comparison.witnesses[0, 710:890] == 4).all()
+
+
+def test_distrusted_readings_reach_no_estimate():
+    distrusted, wild = NOWHERE.copy(), WEATHER.copy()
+    distrusted[2, 300:400], wild[2, 300:400] = True, 1e4
+    np.testing.assert_array_equal(*(compare(x, distrusted).estimate for x in (wild, WEATHER)))
+
+
+@pytest.mark.parametrize("steps", [1, 256, 700])
+def test_the_detector_reads_each_series_whole_and_apart_from_the_others(steps):
+    x = torch.randn(2, 3, steps, generator=torch.Generator().manual_seed(0), requires_grad=True)
+    log_odds = UNetGRU(3)(x)
+    log_odds[0, :8].sum().backward()
+    assert log_odds.shape == (2, steps)
+    assert x.grad[0, :, -8:].any() and not x.grad[1].any()
