@@ -41,6 +41,7 @@ class Patience(gymnasium.Env):
     [
         lambda: dqn.train(FCDQN(3), RssGrids(), episodes=50),
         lambda: dqn.train(FCDQN(3), RssGrids(), discount=1),
+        lambda: dqn.train(FCDQN(3), RssGrids(), batch_size=0),
         lambda: dqn.train(nn.Linear(4, 2), gymnasium.make_vec("CartPole-v1", 2)),
         lambda: dqn.Replay(4, (1,)).sample(1, np.random.default_rng(0)),
     ],
@@ -103,3 +104,28 @@ def test_training_depends_on_its_seed_alone():
     before = torch.get_rng_state()
     assert rewards(1) == rewards(1) != rewards(2)
     assert torch.equal(torch.get_rng_state(), before)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"learning_rate": 0.1},
+        {"buffer_size": 20},
+        {"batch_size": 8},
+        {"train_frequency": 100},
+        {"gradient_steps": 3},
+        {"target_update_interval": 50},
+        {"exploration_fraction": 0.9},
+        {"final_epsilon": 0.5},
+    ],
+    ids=str,
+)
+def test_each_setting_changes_what_is_learnt(setting):
+    def learnt(**settings):
+        with seeded(0):
+            table = nn.Linear(2, 2)
+        env = gymnasium.vector.SyncVectorEnv([Patience] * 2)
+        dqn.train(table, env, episodes=2, **{"gradient_steps": 1} | settings)
+        return table.weight
+
+    assert not learnt(**setting).equal(learnt())

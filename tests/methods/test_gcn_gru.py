@@ -28,25 +28,26 @@ def test_model_and_gradient_match_dense_algebra_and_torchs_gru():
         model, reference = gcn_gru.GCNGRU(links, features=2, hidden=5), torch.nn.GRU(4, 5)
         x = torch.randn(2, 4, 3, 7, requires_grad=True)
     gcn, gru = model.gcn, model.gru
+    W = torch.cat([gru.W_q, gru.W_z, gru.W_c])
     weights = {
-        "weight_ih_l0": gru.w.flatten(end_dim=1),
-        "bias_ih_l0": gru.b.flatten(),
-        "weight_hh_l0": gru.u.flatten(end_dim=1),
+        "weight_ih_l0": W[:, :-1],
+        "bias_ih_l0": W[:, -1],
+        "weight_hh_l0": torch.cat([gru.U_q, gru.U_z, gru.U_c]),
         "bias_hh_l0": torch.zeros(15),
     }
     reference.load_state_dict(weights)
-    a_hat, nodes = gcn.a_hat.to_dense(), x.permute(1, 2, 3, 0)
-    hidden = (a_hat @ nodes @ gcn.first.weight.T + gcn.first.bias).relu()
-    spatial = a_hat @ hidden @ gcn.second.weight.T + gcn.second.bias
+    a_hat, nodes = gcn.A_hat.to_dense(), x.permute(1, 2, 3, 0)
+    hidden = (a_hat @ nodes @ gcn.W_1.T + gcn.b_1.T).relu()
+    spatial = a_hat @ hidden @ gcn.W_2.T + gcn.b_2.T
     _, state = reference(torch.cat([spatial, nodes], dim=-1).flatten(1, 2))
-    wanted = (state[0].tanh() @ model.classes.weight.T + model.classes.bias).T.view(2, 3, 7)
+    wanted = (state[0].tanh() @ model.W.T + model.b.T).T.view(2, 3, 7)
 
     assert torch.allclose(model(x), wanted, atol=1e-5)
     gradients = [torch.autograd.grad(y.square().sum(), x)[0] for y in (model(x), wanted)]
     assert torch.allclose(*gradients, atol=1e-5)
 
 
-def test_a_verdict_depends_on_two_hops_and_no_more():
+def test_a_score_depends_on_two_hops_and_no_more():
     with seeded(0):
         model = gcn_gru.GCNGRU(adjacency(ring(11, k=1)))
     x = torch.ones(1, 4, 1, 11, requires_grad=True)

@@ -67,7 +67,7 @@ def test_the_encoder_is_the_usual_stack_of_one_dimensional_blocks():
     encoder, windows = BlockEncoder(3).double(), clusters(5, 3, 64)
     expected = windows
     for convolution, *_ in encoder.blocks:
-        expected = nn.functional.conv1d(expected, convolution.weight[:, :, 0], padding=1)
+        expected = nn.functional.conv1d(expected, convolution.weight, padding=1)
         expected = nn.functional.batch_norm(expected, None, None, training=True)
         expected = nn.functional.max_pool1d(expected.relu(), 2)
     torch.testing.assert_close(encoder(windows), expected.flatten(1))

@@ -19,10 +19,9 @@ def normalise(windows: np.ndarray) -> np.ndarray:
     if gaps.any():  # filled with the mean of the rest, a gap ends up as 0
         present = np.maximum((~gaps).sum(axis=-1, keepdims=True), 1)
         centred = np.where(gaps, np.nansum(centred, axis=-1, keepdims=True) / present, centred)
-    centred -= centred.mean(axis=-1, keepdims=True)
+    centred = centred - centred.mean(axis=-1, keepdims=True)
     length = np.sqrt(np.vecdot(centred, centred))[..., None]
-    centred *= 1 / np.where(length > 0, length, 1)
-    return centred
+    return centred / np.where(length > 0, length, 1)
 
 
 def cross_correlation(x: np.ndarray, y: np.ndarray, max_lag: int) -> np.ndarray:
@@ -58,7 +57,9 @@ def windowed_correlation(
         batch = normalise(windows[start : start + len(padded)])
         padded[: len(batch), :, :window] = batch
         spectra = fft.rfft(padded[: len(batch)])  # once a sensor
-        curves[start : start + len(batch)] = _curves(spectra, spectra[:, partners], size, max_lag)
+        curves[start : start + len(batch)] = _curves(
+            spectra, spectra.take(partners, axis=1), size, max_lag
+        )
     return curves
 
 

@@ -9,13 +9,6 @@ from torch import Tensor, nn
 
 from wsnlab.progress import track
 
-MEMORY = 50_000  # transitions
-BATCH = 128
-LEARN_EVERY, UPDATES = 40, 10  # after this many steps, make this many updates
-COPY_EVERY = 200  # steps between copies to the target network
-LEARNING_RATE = 0.01
-EXPLORING, FINAL_EPSILON = 0.25, 0.01  # epsilon falls over this share of training, to this value
-
 
 def q_values(network: nn.Module, states: np.ndarray) -> np.ndarray:
     """What the network thinks each action is worth, state x action."""
@@ -70,37 +63,55 @@ def td_targets(target: nn.Module, rewards: Tensor, next_states: Tensor, discount
 def td_loss(network: nn.Module, states: Tensor, actions: Tensor, targets: Tensor) -> Tensor:
     """The mean squared gap between the Q-values of the actions taken and their targets."""
     taken = network(states).gather(1, actions.unsqueeze(1)).squeeze(1)
-    return nn.functional.mse_loss(taken, targets)
+    return torch.mean((targets - taken) ** 2)
 
 
 def train(
-    network: nn.Module, env: VectorEnv, episodes: int = 400, discount: float = 0.5, seed: int = 0
+    network: nn.Module,
+    env: VectorEnv,
+    episodes: int = 400,
+    discount: float = 0.5,
+    seed: int = 0,
+    *,
+    learning_rate: float = 0.01,  # at the start; it falls to 0
+    buffer_size: int = 50_000,  # transitions that the replay memory holds
+    batch_size: int = 128,
+    train_frequency: int = 40,  # after this many steps ...
+    gradient_steps: int = 10,  # ... make this many updates
+    target_update_interval: int = 200,  # steps between copies to the target network
+    exploration_fraction: float = 0.25,  # over this share of the episodes ...
+    final_epsilon: float = 0.01,  # ... epsilon falls from 1 to this
 ) -> np.ndarray:
     """Train `network` in place on equally long episodes, and return each one's total reward."""
     if episodes < 1 or episodes % env.num_envs or not 0 <= discount < 1:
         raise ValueError(f"need episodes in multiples of {env.num_envs}, and 0 <= discount < 1")
+    if min(buffer_size, batch_size, train_frequency, gradient_steps, target_update_interval) < 1:
+        raise ValueError("sizes and numbers of steps must be at least 1")
     rng = np.random.default_rng(seed)
     target = deepcopy(network)
-    replay = Replay(MEMORY, env.single_observation_space.shape or ())
+    replay = Replay(buffer_size, env.single_observation_space.shape or ())
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
     totals, steps = np.zeros(episodes), 0
+
     for played in track(range(0, episodes, env.num_envs), "Playing"):
         current = played + np.arange(env.num_envs)  # the episodes that run side by side
-        epsilon = np.interp(current / episodes, [0, EXPLORING], [1, FINAL_EPSILON])
-        optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - played / episodes)
+        epsilon = np.interp(current / episodes, [0, exploration_fraction], [1, final_epsilon])
+        optimiser.param_groups[0]["lr"] = learning_rate * (1 - played / episodes)
         states, _ = env.reset(seed=int(rng.integers(2**32)))
-        over = np.False_
-        while not over.any():
+        truncated = np.False_
+        while not truncated.any():
             actions = epsilon_greedy(q_values(network, states), epsilon, rng)
-            next_states, rewards, terminated, over, _ = env.step(actions)
+            next_states, rewards, terminated, truncated, _ = env.step(actions)
             if terminated.any():
                 raise ValueError("the TD targets assume that no episode terminates early")
             replay.add(states, actions, rewards, next_states)
             totals[current] += rewards
             states, steps = next_states, steps + 1
-            if steps % LEARN_EVERY == 0:
-                learn(network, target, optimiser, replay.sample(UPDATES * BATCH, rng), discount)
-            if steps % COPY_EVERY == 0:
+
+            if steps % train_frequency == 0:
+                sample = replay.sample(gradient_steps * batch_size, rng)
+                learn(network, target, optimiser, sample, discount, batch_size)
+            if steps % target_update_interval == 0:
                 target.load_state_dict(network.state_dict())
     return totals
 
@@ -111,11 +122,14 @@ def learn(
     optimiser: torch.optim.Optimizer,
     sample: list[Tensor],
     discount: float,
+    batch_size: int,
 ) -> None:
     """One update for each batch of the sample. The target network is frozen, so asked only once."""
     states, actions, rewards, next_states = sample
     targets = td_targets(target, rewards, next_states, discount)
-    for batch in zip(states.split(BATCH), actions.split(BATCH), targets.split(BATCH), strict=True):
+    for start in range(0, len(states), batch_size):
+        batch = slice(start, start + batch_size)
+        loss = td_loss(network, states[batch], actions[batch], targets[batch])
         optimiser.zero_grad()
-        td_loss(network, *batch).backward()
+        loss.backward()
         optimiser.step()

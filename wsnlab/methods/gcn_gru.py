@@ -4,7 +4,6 @@ Tensors here hold their features first and their sensors last. With few features
 each feature is then one long row in memory, which is the layout that a CPU works through fastest.
 """
 
-import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -26,49 +25,39 @@ def normalised_adjacency(links: sparse.sparray | np.ndarray) -> sparse.csr_array
     return sparse.csr_array(shrink @ looped @ shrink)
 
 
-def sparse_tensor(matrix: sparse.csr_array) -> Tensor:
+def sparse_tensor(matrix: sparse.sparray) -> Tensor:
     """A SciPy sparse matrix as a torch one: it stores the links, not sensors x sensors numbers."""
-    matrix = matrix.sorted_indices().astype(np.float32)
-    starts, columns = (torch.from_numpy(part).int() for part in (matrix.indptr, matrix.indices))
-    weights = torch.from_numpy(matrix.data)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
-        return torch.sparse_csr_tensor(
-            starts, columns, weights, matrix.shape, check_invariants=True
-        )
+    entries = sparse.coo_array(matrix, dtype=np.float32)
+    places = np.array(entries.coords)
+    return torch.sparse_coo_tensor(
+        places, entries.data, entries.shape, check_invariants=True
+    ).coalesce()
 
 
-class Dense(nn.Linear):
-    """`nn.Linear` for a matrix with a row, not a column, for each feature."""
-
-    def forward(self, x: Tensor) -> Tensor:
-        return torch.addmm(self.bias[:, None], self.weight, x)
+def weights_and_bias(inputs: int, outputs: int) -> tuple[nn.Parameter, nn.Parameter]:
+    """A layer's W, outputs x inputs, and its b as a column, with torch's usual first values."""
+    layer = nn.Linear(inputs, outputs)
+    return layer.weight, nn.Parameter(layer.bias[:, None])
 
 
 class GCN(nn.Module):
-    """Two graph convolutions, from `features` to 2 features for each sensor and step."""
+    """Two graph convolutions. They turn each column of `features` numbers into one of two."""
 
     def __init__(self, links: sparse.sparray, features: int, hidden: int) -> None:
         super().__init__()
-        self.a_hat = sparse_tensor(normalised_adjacency(links))
-        self.first = Dense(features, hidden)
-        self.second = nn.Linear(hidden, 2)
+        self.A_hat = nn.Buffer(sparse_tensor(normalised_adjacency(links)))  # saved, but not learnt
+        self.W_1, self.b_1 = weights_and_bias(features, hidden)
+        self.W_2, self.b_2 = weights_and_bias(hidden, 2)
 
-    def mix(self, x: Tensor) -> Tensor:
+    def propagate(self, x: Tensor) -> Tensor:
         """Replace each sensor's value by a weighted sum over itself and its neighbours."""
-        by_sensor = x.reshape(-1, self.a_hat.shape[0]).T
-        return (self.a_hat @ by_sensor).T.reshape(x.shape)
+        by_sensor = x.reshape(-1, len(self.A_hat)).T
+        return (self.A_hat @ by_sensor).T.reshape(x.shape)
 
     def forward(self, x: Tensor) -> Tensor:
-        # (A X) W equals A (X W), so each layer mixes on whichever side has fewer features.
-        hidden = self.first(self.mix(x).flatten(1)).relu_()
-        spatial = self.mix((self.second.weight @ hidden).view(2, *x.shape[1:]))
-        return spatial.add_(self.second.bias.view(2, 1, 1, 1))
-
-
-def tanh_(x: Tensor) -> Tensor:
-    """1 - 2 sigmoid(-2x), which is tanh(x) in half the time of `torch.tanh`. Overwrites `x`."""
-    return torch.rsub(x.mul_(-2).sigmoid_(), 1, alpha=2)
+        # (A X) W equals A (X W), so each layer propagates on the side with fewer features.
+        h = torch.relu(self.W_1 @ self.propagate(x) + self.b_1)
+        return self.propagate(self.W_2 @ h) + self.b_2
 
 
 class GRU(nn.Module):
@@ -76,24 +65,25 @@ class GRU(nn.Module):
 
     def __init__(self, features: int, hidden: int) -> None:
         super().__init__()
-        layers = [nn.Linear(features, hidden) for _ in range(3)]  # for torch's usual first weights
-        self.w = nn.Parameter(torch.stack([layer.weight for layer in layers]))
-        self.b = nn.Parameter(torch.stack([layer.bias[:, None] for layer in layers]))
-        turns = [nn.init.orthogonal_(torch.empty(hidden, hidden)) for _ in layers]
-        self.u = nn.Parameter(torch.stack(turns))  # at first these neither grow nor shrink a state
+        # The last column of each W is its bias. At first, each U neither grows nor shrinks a state.
+        W = [torch.hstack(weights_and_bias(features, hidden)) for _ in range(3)]
+        U = [nn.init.orthogonal_(torch.empty(hidden, hidden)) for _ in range(3)]
+        self.W_q, self.W_z, self.W_c = map(nn.Parameter, W)
+        self.U_q, self.U_z, self.U_c = map(nn.Parameter, U)
 
-    def forward(self, steps: Tensor) -> Tensor:
-        # b.addmm(W, x) is b + W @ x. A trailing _ works in place, which saves a copy.
-        (w_q, w_z, w_c), (u_q, u_z, u_c), (b_q, b_z, b_c) = self.w, self.u, self.b
-        state = steps.new_zeros(1)
-        for step, x in enumerate(steps.unbind(1)):
-            update, candidate = b_z.addmm(w_z, x), b_c.addmm(w_c, x)
-            if step > 0:  # before the first step there is nothing to remember
-                reset = b_q.addmm(w_q, x).addmm_(u_q, state).sigmoid_()
-                update.addmm_(u_z, state)
-                candidate.addcmul_(reset, u_c @ state)  # adds reset * (u_c @ state)
-            state = tanh_(candidate).lerp_(state, update.sigmoid_())  # blends the two by `update`
-        return state
+    def step(self, x: Tensor, h: Tensor) -> Tensor:
+        """The new state, from the input `x` and the old state `h`."""
+        q = torch.sigmoid(self.W_q @ x + self.U_q @ h)  # the reset gate
+        z = torch.sigmoid(self.W_z @ x + self.U_z @ h)  # the update gate
+        c = torch.tanh(self.W_c @ x + q * (self.U_c @ h))  # the candidate
+        return z * h + (1 - z) * c
+
+    def forward(self, series: Tensor) -> Tensor:
+        ones = torch.ones_like(series[:1])  # one more feature, for the biases to multiply
+        h = series.new_zeros(len(self.U_q), 1)
+        for x in torch.cat([series, ones]).unbind(dim=1):
+            h = self.step(x, h)
+        return h
 
 
 class GCNGRU(nn.Module):
@@ -106,19 +96,22 @@ class GCNGRU(nn.Module):
         super().__init__()
         self.gcn = None if links is None else GCN(links, features, hidden)
         self.gru = GRU(features if links is None else features + 2, hidden)
-        self.classes = Dense(hidden, 2)
+        self.W, self.b = weights_and_bias(hidden, 2)
 
     def forward(self, x: Tensor) -> Tensor:
         if self.gcn is not None:
-            x = torch.cat([self.gcn(x), x])
-        state = self.gru(x.flatten(2))  # each sensor of each window is a series of its own
-        return self.classes(tanh_(state)).view(2, *x.shape[2:])
+            s = self.gcn(x.flatten(1)).unflatten(1, x.shape[1:])
+            x = torch.cat([s, x])
+        h = self.gru(x.flatten(2))  # each sensor of each window is a series of its own
+        return (self.W @ torch.tanh(h) + self.b).unflatten(1, x.shape[2:])
 
 
-def train(model: nn.Module, next_batch: Callable[[], Batch], updates: int) -> list[float]:
+def train(
+    model: nn.Module, next_batch: Callable[[], Batch], updates: int, learning_rate: float = 0.02
+) -> list[float]:
     """Minimise the cross-entropy with RMSprop. A batch is inputs and labels; returns the losses."""
-    optimiser = torch.optim.RMSprop(model.parameters(), lr=0.02, alpha=0.9, foreach=True)
-    slowing = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, updates)
+    optimiser = torch.optim.RMSprop(model.parameters(), learning_rate, alpha=0.9, foreach=True)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, updates)
     losses = []
     for _ in track(range(updates), "training"):
         inputs, labels = next_batch()
@@ -127,7 +120,7 @@ def train(model: nn.Module, next_batch: Callable[[], Batch], updates: int) -> li
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-        slowing.step()
+        schedule.step()
         losses.append(loss.item())
     return losses
 

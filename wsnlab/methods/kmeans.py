@@ -16,7 +16,8 @@ def kmeans(points: np.ndarray, centres: np.ndarray, rounds: int) -> np.ndarray:
     """Give each point to its nearest centre, move each centre to its points' mean, and repeat."""
     for _ in range(rounds):
         nearest = squared_distances(points, centres).argmin(axis=1)
-        owned = np.eye(len(centres), dtype=points.dtype)[nearest]  # point x centre, 1 or 0
-        counts = owned.sum(axis=0)[:, None]
-        centres = np.where(counts > 0, owned.T @ points / np.maximum(counts, 1), centres)
+        members = nearest == np.arange(len(centres))[:, None]  # centre x point
+        counts = members.sum(axis=1, keepdims=True, dtype=points.dtype)
+        means = members @ points / np.maximum(counts, 1)
+        centres = np.where(counts > 0, means, centres)  # a centre with no points stays
     return centres

@@ -36,7 +36,7 @@ def principal_components(table: pd.DataFrame, standardise: bool = True) -> Compo
     table = _complete_records(table)
     centred = table - table.mean()
     if standardise:
-        centred /= centred.std()
+        centred = centred / centred.std()
     covariance = centred.T @ centred / (len(centred) - 1)  # standardised: the Pearson matrix
 
     variances, directions = np.linalg.eigh(covariance)  # smallest first

@@ -109,10 +109,10 @@ def _require_finite(examples: Tensor) -> None:
 def block(channels: int, filters: int) -> nn.Sequential:
     """Look for `filters` short patterns, then halve the number of steps."""
     return nn.Sequential(
-        nn.Conv2d(channels, filters, (1, 3), padding=(0, 1), bias=False),
-        nn.BatchNorm2d(filters),
-        nn.MaxPool2d((1, 2)),  # before ReLU: the same result, with half the work for ReLU
-        nn.ReLU(inplace=True),
+        nn.Conv1d(channels, filters, kernel_size=3, padding=1, bias=False),
+        nn.BatchNorm1d(filters),
+        nn.MaxPool1d(2),  # before ReLU: the same result, with half the work for ReLU
+        nn.ReLU(),
     )
 
 
@@ -131,6 +131,4 @@ class BlockEncoder(nn.Module):
             raise ValueError(
                 f"expected batch x {self.channels} x {self.fewest_steps} or more steps, not {shape}"
             )
-        # As images one pixel high, with each step's channels side by side: torch's fastest form.
-        images = windows[:, :, None].contiguous(memory_format=torch.channels_last)
-        return self.blocks(images).flatten(1)
+        return self.blocks(windows).flatten(1)

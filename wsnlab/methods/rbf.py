@@ -1,6 +1,5 @@
 """Radial basis function (RBF) networks, and the paper's weighted ensemble of them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,9 +14,7 @@ TRAINING_SHARE = 0.8
 
 def gaussian_units(points: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
     """How strongly each unit (column) answers each point (row): 1 at its centre, 0 far away."""
-    exponent = squared_distances(points / width, centres / width)
-    exponent *= -0.5
-    return np.exp(exponent, out=exponent)
+    return np.exp(squared_distances(points, centres) / (-2 * width**2))
 
 
 @dataclass
@@ -38,19 +35,21 @@ class RBF:
         inputs, target = _training_rows(inputs, target)
         if not (1 <= self.units <= len(inputs) and self.width > 0 and self.penalty > 0):
             raise ValueError(f"{self} needs 1 to {len(inputs)} units, a width and a penalty over 0")
-        rng = np.random.default_rng(self.seed)
-        # A sample places the centres nearly as well as all the rows would.
-        sample = inputs[rng.choice(len(inputs), min(len(inputs), 8 * self.units), replace=False)]
         self.mean_, self.bias_ = inputs.mean(axis=0), target.mean()
-        spread = (inputs - self.mean_).std(axis=0) * np.sqrt(inputs.shape[1])
-        self.scale_ = np.where(spread > 0, spread, 1)
-        sample = self._scaled(sample)
+        deviation = (inputs - self.mean_).std(axis=0) * np.sqrt(inputs.shape[1])
+        self.scale_ = np.where(deviation > 0, deviation, 1)
+        points, y = self._scaled(inputs), (target - self.bias_).astype(np.float32)
+
+        # A sample places the centres nearly as well as all the points would.
+        rng = np.random.default_rng(self.seed)
+        sample = rng.choice(points, min(len(points), 8 * self.units), replace=False)
         self.centres_ = kmeans(sample, sample[: self.units], rounds=3)
 
         gram, moments = np.zeros((self.units, self.units)), np.zeros(self.units)
-        for rows, hidden in self._hidden(inputs):
-            gram += hidden.T @ hidden
-            moments += hidden.T @ (target[rows] - self.bias_).astype(hidden.dtype)
+        for rows in _chunks(points):
+            X = gaussian_units(points[rows], self.centres_, self.width)
+            gram += X.T @ X
+            moments += X.T @ y[rows]
         penalty = max(self.penalty, 1e-6 * gram.max())  # any less is lost in rounding
         self.weights_ = solve_ridge(gram, moments, penalty)
         return self
@@ -60,18 +59,14 @@ class RBF:
         inputs = _rows(inputs)
         if inputs.shape[1] != len(self.mean_):
             raise ValueError(f"expected {len(self.mean_)} inputs a row, not {inputs.shape[1]}")
-        output = np.empty(len(inputs))
-        for rows, hidden in self._hidden(inputs):
-            output[rows] = hidden @ self.weights_.astype(hidden.dtype)
+        points, weights = self._scaled(inputs), self.weights_.astype(np.float32)
+        output = np.empty(len(points))
+        for rows in _chunks(points):
+            output[rows] = gaussian_units(points[rows], self.centres_, self.width) @ weights
         return output + self.bias_
 
     def _scaled(self, inputs: np.ndarray) -> np.ndarray:
         return ((inputs - self.mean_) / self.scale_).astype(np.float32)  # twice as fast as 64
-
-    def _hidden(self, inputs: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
-        for start in range(0, len(inputs), CHUNK):
-            rows = slice(start, start + CHUNK)
-            yield rows, gaussian_units(self._scaled(inputs[rows]), self.centres_, self.width)
 
 
 @dataclass
@@ -112,6 +107,10 @@ def member_weights(errors: np.ndarray) -> np.ndarray:
     """Weights that sum to 1, in inverse proportion to the members' mean squared errors."""
     trust = 1 / errors if errors.all() else 1.0 * (errors == 0)
     return trust / trust.sum()
+
+
+def _chunks(points: np.ndarray) -> list[slice]:
+    return [slice(start, start + CHUNK) for start in range(0, len(points), CHUNK)]
 
 
 def _rows(inputs: np.ndarray) -> np.ndarray:

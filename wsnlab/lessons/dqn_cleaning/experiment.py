@@ -1,6 +1,7 @@
 """Classify readings as good, empty or garbage: on unseen grids, and in real Sigfox traces."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,14 +43,24 @@ class Agent:
 
 
 def train_agent(
-    kind: str, history: int, lookback: str = "latest", discount: float = 0.5, seed: int = 0
+    kind: str,
+    history: int,
+    lookback: str = "latest",
+    discount: float = 0.5,
+    seed: int = 0,
+    **settings: Any,
 ) -> Agent:
-    """An "RLQN" or an "FCDQN" after the paper's 400 episodes, each on a new grid."""
+    """An "RLQN" or an "FCDQN" after the paper's 400 episodes, each on a new grid.
+
+    `settings` go to `dqn.train`, and may name another number of `episodes`.
+    """
     if kind not in ("RLQN", "FCDQN"):
         raise ValueError(f"the kind of network is RLQN or FCDQN, not {kind!r}")
     with seeded(seed):
         network = RLQN() if kind == "RLQN" else FCDQN(history)
-    rewards = dqn.train(network, RssGrids(history, lookback), 400, discount, seed)
+    rewards = dqn.train(
+        network, RssGrids(history, lookback), discount=discount, seed=seed, **settings
+    )
     return Agent(network, history, lookback, rewards)
 
 

@@ -20,7 +20,7 @@ FEATURES, ACTIONS = 3, 3
 TRIMS = (0, 0.001, 0.01, 0.03)  # the share of good readings that a range leaves out at each end
 THETAS = (6, 8, 10, 12, 15, 18, 22, 27)  # dB
 TUNING_GRIDS = 25
-UPDATES = 1000  # as many as an agent gets
+UPDATES, BATCH_SIZE, LEARNING_RATE = 1000, 128, 0.01  # the same as an agent's
 
 
 def describe(states: Tensor) -> Tensor:
@@ -43,7 +43,7 @@ class FCDQN(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         features = describe(states).flatten(0, 1).T
-        return self.scores(self.second(self.first(features).relu_()).relu_())
+        return self.scores(torch.relu(self.second(torch.relu(self.first(features)))))
 
 
 class RLQN(nn.Module):
@@ -57,7 +57,7 @@ class RLQN(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         last_output = self.lstm(describe(states)).T
-        return self.scores(self.dense(last_output).relu_())  # a trailing _ works in place
+        return self.scores(torch.relu(self.dense(last_output)))
 
 
 def gap_to_median(window: np.ndarray) -> np.ndarray:
@@ -114,10 +114,10 @@ def supervised(
     states, labels = torch.tensor(seen).flatten(0, 1), torch.tensor(grids.labels).flatten()
     with seeded(seed):
         network = FCDQN(history)
-        batches = torch.randint(len(states), (UPDATES, dqn.BATCH))
+        batches = torch.randint(len(states), (UPDATES, BATCH_SIZE))
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
     for done, rows in enumerate(batches):
-        optimiser.param_groups[0]["lr"] = dqn.LEARNING_RATE * (1 - done / UPDATES)
+        optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - done / UPDATES)
         optimiser.zero_grad()
         torch.nn.functional.cross_entropy(network(states[rows]), labels[rows]).backward()
         optimiser.step()
