@@ -52,8 +52,6 @@ site: .venv/.tools
 	$(BIN)/python $(INSTALL) -e '.[dask,site,test]'
 	touch $@ .venv/.course
 
-# easyfsl asks for torchvision, which its episode code does not use.
 .venv-bench/.peers: pyproject.toml constraints.txt benchmarks/peers.txt | .venv-bench/bin/python
 	.venv-bench/bin/python $(INSTALL) -e . -r benchmarks/peers.txt
-	.venv-bench/bin/python $(INSTALL) --no-deps easyfsl==1.5.0
 	touch $@

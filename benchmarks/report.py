@@ -28,7 +28,6 @@ LIBRARIES = [
     "scikit-learn",
     "matplotlib",
     "mlxtend",
-    "easyfsl",
 ]
 
 

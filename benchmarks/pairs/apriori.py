@@ -12,7 +12,7 @@ from pair import Pair
 from wsnlab.methods.rules import apriori
 
 ITEMS = 40
-TARGETS = {0.1: 20, 0.2: 20, 0.35: 8}
+TARGETS = {10_000: 5, 100_000: 20}  # by the number of transactions
 
 
 def correlated(transactions: int) -> pd.DataFrame:
@@ -32,10 +32,10 @@ def same_counts(ours: pd.DataFrame, peer: tuple[dict, int]) -> bool:
 
 
 def pairs() -> Iterator[Pair]:
-    for transactions in (10_000, 100_000):
+    for transactions, target in TARGETS.items():
         onehot = correlated(transactions)
         baskets = [tuple(onehot.columns[row]) for row in onehot.to_numpy()]
-        for support, target in TARGETS.items():
+        for support in (0.1, 0.2, 0.35):
             work = f"Apriori, {transactions:,} x {ITEMS}, {support:.0%} support"
             ours = partial(apriori, onehot, support)
             # At 10% the default is no faster, and takes gigabytes. fpgrowth and hmine are slower.

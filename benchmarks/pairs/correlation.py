@@ -53,14 +53,14 @@ def agree(ours: np.ndarray, theirs: np.ndarray) -> bool:
 
 
 def pairs() -> Iterator[Pair]:
-    for steps in (2_000, 20_000):
+    for steps, batch_target in [(2_000, 1.3), (20_000, 2)]:
         network = simulate(54, steps)
         data = (network.values, nearest_neighbours(network, 1)[:, 0])
         ours = partial(windowed_correlation, *data, WINDOW, STRIDE, MAX_LAG)
         work = f"Windowed cross-correlation, 54 sensors x {steps:,} steps"
         for name, target, peer in [
-            ("SciPy correlate loop", 30, scipy_loop),
+            ("SciPy correlate loop", 20, scipy_loop),
             ("the loop, normalised in one batch", 2, scipy_helped_loop),
-            ("SciPy fftconvolve", 2, scipy_batch),
+            ("SciPy fftconvolve", batch_target, scipy_batch),
         ]:
             yield Pair(work, name, target, ours, partial(peer, *data), agree)

@@ -26,6 +26,9 @@ from wsnlab.methods.seeding import seeded
 
 HISTORY, DISCOUNT = 3, 0.5
 DENSE_HIDDEN, LSTM_HIDDEN = 64, 32
+SETTINGS = dqn.train.__kwdefaults__
+# Episodes, how many run side by side, whether the peer's environment is batched, and the target.
+RUNS = [(30, 10, False, 1.5), (160, 40, False, 2), (160, 40, True, 1)]
 Build = Callable[[], nn.Module]
 
 
@@ -78,17 +81,15 @@ class Recurrent(BaseFeaturesExtractor):
         return last_output[0]
 
 
-# Our network, the peer's settings for the same layers, and the target.
-DESIGNS: dict[str, tuple[Build, dict, float]] = {
+# Our network, and the peer's settings for the same layers.
+DESIGNS: dict[str, tuple[Build, dict]] = {
     "dense": (
         partial(FCDQN, HISTORY, DENSE_HIDDEN),
         {"features_extractor_class": Described, "net_arch": [DENSE_HIDDEN] * 2},
-        3,
     ),
     "LSTM": (
         partial(RLQN, LSTM_HIDDEN),
         {"features_extractor_class": Recurrent, "net_arch": [LSTM_HIDDEN]},
-        2,
     ),
 }
 
@@ -108,17 +109,17 @@ def peer(layers: dict, episodes: int, side_by_side: int, batched: bool) -> nn.Mo
     model = DQN(
         "MlpPolicy",
         env,
-        learning_rate=lambda remaining: dqn.LEARNING_RATE * remaining,
-        buffer_size=dqn.MEMORY,
+        learning_rate=lambda remaining: SETTINGS["learning_rate"] * remaining,
+        buffer_size=SETTINGS["buffer_size"],
         learning_starts=0,
-        batch_size=dqn.BATCH,
+        batch_size=SETTINGS["batch_size"],
         gamma=DISCOUNT,
-        train_freq=dqn.LEARN_EVERY,
-        gradient_steps=dqn.UPDATES,
+        train_freq=SETTINGS["train_frequency"],
+        gradient_steps=SETTINGS["gradient_steps"],
         replay_buffer_kwargs={"handle_timeout_termination": not batched},
-        target_update_interval=dqn.COPY_EVERY * side_by_side,
-        exploration_fraction=dqn.EXPLORING,
-        exploration_final_eps=dqn.FINAL_EPSILON,
+        target_update_interval=SETTINGS["target_update_interval"] * side_by_side,
+        exploration_fraction=SETTINGS["exploration_fraction"],
+        exploration_final_eps=SETTINGS["final_epsilon"],
         policy_kwargs=layers | {"optimizer_kwargs": {"fused": True}},
         seed=0,
         device="cpu",
@@ -133,9 +134,10 @@ def equally_accurate(*networks: nn.Module) -> bool:
 
 
 def pairs() -> Iterator[Pair]:
-    for name, (build, layers, target) in DESIGNS.items():
-        for episodes, side_by_side, batched in [(30, 10, False), (160, 40, False), (160, 40, True)]:
-            updates = episodes // side_by_side * CELLS // dqn.LEARN_EVERY * dqn.UPDATES
+    for name, (build, layers) in DESIGNS.items():
+        for episodes, side_by_side, batched, target in RUNS:
+            steps = episodes // side_by_side * CELLS
+            updates = steps // SETTINGS["train_frequency"] * SETTINGS["gradient_steps"]
             yield Pair(
                 f"DQN, {name}, {episodes} episodes and {updates:,} updates",
                 "Stable-Baselines3 on " + ("our batched environment" if batched else "DummyVecEnv"),

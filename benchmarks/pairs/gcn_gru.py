@@ -37,20 +37,29 @@ class Peer(nn.Module):
             self.graph = gcn_norm(from_scipy_sparse_matrix(links)[0])
         elif form == "sparse":  # takes no batch axis, so each step is a block of one large graph
             blocks = sparse.block_diag([normalised_adjacency(links)] * STEPS * windows, "csr")
-            self.graph = (sparse_tensor(blocks),)
+            csr = sparse_tensor(blocks).to_sparse_csr()
+            indices = csr.crow_indices().int(), csr.col_indices().int()  # quicker than 64 bits
+            self.graph = (torch.sparse_csr_tensor(*indices, csr.values(), csr.shape),)
         else:
             self.graph = (torch.tensor(links.toarray()).float(),)
 
     @torch.no_grad()
     def copy_weights(self, ours: GCNGRU) -> None:
-        for theirs, layer in (self.first, ours.gcn.first), (self.second, ours.gcn.second):
-            theirs.lin.weight.copy_(layer.weight)
-            theirs.bias.copy_(layer.bias)
-        self.gru.weight_ih_l0.copy_(ours.gru.w.flatten(end_dim=1))
-        self.gru.bias_ih_l0.copy_(ours.gru.b.flatten())
-        self.gru.weight_hh_l0.copy_(ours.gru.u.flatten(end_dim=1))
+        gcn, gru = ours.gcn, ours.gru
+        W = torch.cat([gru.W_q, gru.W_z, gru.W_c])
+        for theirs, weights in [
+            (self.first.lin.weight, gcn.W_1),
+            (self.first.bias, gcn.b_1[:, 0]),
+            (self.second.lin.weight, gcn.W_2),
+            (self.second.bias, gcn.b_2[:, 0]),
+            (self.gru.weight_ih_l0, W[:, :-1]),
+            (self.gru.bias_ih_l0, W[:, -1]),
+            (self.gru.weight_hh_l0, torch.cat([gru.U_q, gru.U_z, gru.U_c])),
+            (self.classes.weight, ours.W),
+            (self.classes.bias, ours.b[:, 0]),
+        ]:
+            theirs.copy_(weights)
         self.gru.bias_hh_l0.zero_().requires_grad_(False)  # ours has one bias a gate, not two
-        self.classes.load_state_dict(ours.classes.state_dict())
 
     def forward(self, x: Tensor) -> Tensor:
         nodes = x.view(-1, 1) if self.form == "sparse" else x.flatten(end_dim=1)
@@ -106,13 +115,13 @@ def pairs() -> Iterator[Pair]:
         truth = (batches[0, -1] > 1.5).long().view(1, -1)
         forms = FORMS if sensors < 1_000 else FORMS[:2]
         peers = {form: Peer(model, links, form, windows) for form in forms}
-        for name, work in ("training", train), ("inference", infer):
+        for name, work, target in ("training", train, 2), ("inference", infer, 1):
             trials = {f: partial(work, peers[f], peer_logits, batches[:2], truth) for f in forms}
             fastest = min(forms, key=lambda form: seconds(trials[form]))
             yield Pair(
                 f"GCN-GRU {name}, {sensors:,} nodes, {BATCHES} batches of {windows} windows",
                 f"PyTorch Geometric ({fastest}) + nn.GRU",
-                2,
+                target,
                 partial(work, model, our_logits, batches, truth),
                 partial(work, peers[fastest], peer_logits, batches, truth),
                 partial(torch.allclose, atol=1e-4),

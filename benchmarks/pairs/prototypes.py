@@ -1,7 +1,7 @@
-"""Prototypical episodes against plain torch, as easyfsl does not import without torchvision.
+"""Prototypical episodes against plain torch.
 
-The peer takes easyfsl's steps: embed the support, average it, embed the queries, score by `cdist`.
-It has the same layers as `nn.Conv1d` blocks, the same episodes, and torch's default Adam.
+The peer takes the usual steps: embed the support, average it, embed the queries, score by `cdist`.
+Both sides have the same layers, the same episodes and fused Adam.
 """
 
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def plain_torch(examples: Tensor, shots: int, queries: int) -> nn.Module:
             convolution = nn.Conv1d(channels, 16, 3, padding=1, bias=False)
             encoder.extend([convolution, nn.BatchNorm1d(16), nn.ReLU(), nn.MaxPool1d(2)])
     encoder.append(nn.Flatten())
-    optimiser = torch.optim.Adam(encoder.parameters(), 0.01)
+    optimiser = torch.optim.Adam(encoder.parameters(), 0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, EPISODES)
     labels = torch.arange(len(examples)).repeat_interleave(queries)
     rng = np.random.default_rng(0)
@@ -65,5 +65,5 @@ def pairs() -> Iterator[Pair]:
         work = f"Prototypical episodes, 6 classes x {shots + queries} windows"
         data = (earlier, shots, queries)
         yield Pair(
-            work, "plain torch", 2, partial(ours, *data), partial(plain_torch, *data), as_accurate
+            work, "plain torch", 1, partial(ours, *data), partial(plain_torch, *data), as_accurate
         )

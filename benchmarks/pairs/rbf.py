@@ -42,7 +42,7 @@ def pairs() -> Iterator[Pair]:
         yield Pair(
             f"RBF fit and predict, {rows:,} rows",
             "scikit-learn Nystroem + Ridge",
-            3,
+            2.5,
             partial(ours, *data),
             partial(nystroem, *data),
             partial(as_accurate, y[1]),

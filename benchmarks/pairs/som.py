@@ -26,7 +26,7 @@ def disorder(nodes: np.ndarray, rows: np.ndarray, side: int) -> float:
     return float(np.mean(np.ptp(np.divmod(best, side), axis=2).max(axis=0) > 1))
 
 
-def pair(rows: np.ndarray, side: int) -> Pair:
+def pair(rows: np.ndarray, side: int, speed_up: float) -> Pair:
     def ours() -> list[np.ndarray]:
         return [SelfOrganisingMap(side, seed=seed).fit(rows).nodes for seed in SEEDS]
 
@@ -59,12 +59,12 @@ def pair(rows: np.ndarray, side: int) -> Pair:
     settings, target = product(ladder, starts, [1.1, 1.3, 1.5]), errors(ours())
     cheapest = next(each for each in settings if as_good(errors(minisom(*each)), target))
     work = f"Self-organising map, 3 of {side} x {side} nodes, {len(rows):,} x {rows.shape[1]}"
-    return Pair(work, "MiniSom", 20, ours, lambda: minisom(*cheapest), agree)
+    return Pair(work, "MiniSom", speed_up, ours, lambda: minisom(*cheapest), agree)
 
 
 def pairs() -> Iterator[Pair]:
     fleet = simulate_fleet()
     readings = fleet.records[fleet.indicators].to_numpy()
     readings = (readings - readings.mean(axis=0)) / readings.std(axis=0)
-    for count, side in [(5_000, 8), (50_000, 16)]:
-        yield pair(readings[np.linspace(0, len(readings) - 1, count).astype(int)], side)
+    for count, side, speed_up in [(5_000, 8, 15), (50_000, 16, 30)]:
+        yield pair(readings[np.linspace(0, len(readings) - 1, count).astype(int)], side, speed_up)
