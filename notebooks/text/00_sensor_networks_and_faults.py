@@ -125,8 +125,8 @@ healthy
 # %% [markdown]
 # ## Seven kinds of fault
 #
-# A **fault** is a stretch of steps in which a sensor reports something other than the truth. Real
-# faults seldom come with the truth attached, so to measure a detector we **plant** faults in
+# A **fault** is a segment of steps in which a sensor reports something other than the truth. Real
+# faults seldom come with the truth attached, so to measure a detector we **inject** faults in
 # healthy readings. Then we know exactly which readings are wrong, and what they should have been.
 #
 # | Kind | What the sensor reports | A typical cause |
@@ -140,8 +140,9 @@ healthy
 # | dropout | nothing | a lost radio link |
 #
 # Here is the code for them in `wsnlab`, the package that comes with the course. `size` says how
-# large the fault is, in °C; a stuck sensor and a dropout ignore it. Listings like this one are read
-# from the installed source, so what you see is what runs.
+# large the fault is, in °C; a stuck sensor and a dropout ignore it. The arguments after the `*`
+# adjust the shapes, and can stay as they are. Listings like this one are read from the installed
+# source, so what you see is what runs.
 
 # %%
 show_source(wsnlab.faults.distort)
@@ -287,20 +288,21 @@ def draw_shower(left, right, radius_km=20, cooling=6.0):
 # ## Scoring a detector
 #
 # To make a detector, choose a **threshold** $\theta$ and **flag** each reading with
-# $|r_{i,t}| > \theta$. To try it out, we plant spikes, offsets, drifts, stuck values and noise at
+# $|r_{i,t}| > \theta$. To try it out, we inject spikes, offsets, drifts, stuck values and noise at
 # random, until 5% of the readings are faulty. They are 2 to 6 °C in size and, spikes apart, last
 # one to five hours. (A gain would act as one more offset, and a dropout needs no detector.)
 #
-# Each reading then falls in one of four groups. A faulty one is **found** or **missed**; a healthy
-# one is left alone or is a **false alarm**. From their counts come the scores that the whole course
-# uses.
+# Each reading then falls in one of four groups. A faulty one that we flag is a **true positive**
+# (TP), and one that we miss a **false negative** (FN). A healthy one that we leave alone is a
+# **true negative** (TN), and one that we flag a **false positive** (FP), or false alarm. From their
+# counts come the scores that the whole course uses.
 #
 # | Score | The question it answers | Formula |
 # | --- | --- | --- |
-# | accuracy | How many readings got the right verdict? | (found + left alone) / all |
-# | recall, $R$ | How many faulty readings were found? | found / (found + missed) |
-# | precision, $P$ | How many flags were right? | found / (found + false alarms) |
-# | false alarm rate | How many healthy readings were flagged? | false alarms / healthy |
+# | accuracy | How many readings were judged rightly? | (TP + TN) / all |
+# | recall, $R$ | How many faulty readings were found? | TP / (TP + FN) |
+# | precision, $P$ | How many flags were right? | TP / (TP + FP) |
+# | false alarm rate | How many healthy readings were flagged? | FP / (FP + TN) |
 # | F1 | Are precision and recall *both* high? | $2PR / (P + R)$ |
 #
 # Say that 10 of 1,000 readings are faulty, and we flag 20, of which 8 are right. Recall is 0.8 and
@@ -322,9 +324,9 @@ lesson.check(f1_score)
 
 # %% [markdown]
 # The threshold is something that the detector learns, so we choose it on the training days, with
-# faults planted in them as a rehearsal. The **seed** fixes the random choices, so that a rerun
-# plants the same faults. The histogram has a logarithmic scale: each labelled tick stands for ten
-# times as many readings as the one below.
+# faults injected in them: our **calibration set**. The **seed** fixes the random choices, so that a
+# rerun injects the same faults. The histogram has a logarithmic scale: each labelled tick stands
+# for ten times as many readings as the one below.
 #
 # **Predict first.** As the threshold rises, what happens to recall, and to precision? Will accuracy
 # and F1 agree on the best threshold?
@@ -373,7 +375,7 @@ def draw_threshold(left, right, threshold=2.0):
 # send out a technician.
 #
 # Let us score three detectors on the test days: ours, with the threshold that had the best F1 in
-# the rehearsal; one that flags nothing; and one that rolls dice without looking at the data.
+# the calibration set; one that flags nothing; and one that rolls dice without looking at the data.
 
 # %%
 theta = wsnlab.metrics.best_threshold(is_faulty, sizes)
@@ -491,7 +493,7 @@ show(fig, "Three days of real and of simulated temperatures, side by side.")
 # | --- | --- | --- |
 # | [01](01_cross_correlation.ipynb) | Do two sensors move together? | cross-correlation |
 # | [Primer](torch_primer.ipynb) | How is a neural network trained? | PyTorch |
-# | [02](02_prototypical_networks.ipynb) | Can five examples teach a fault's name? | prototypes |
+# | [02](02_prototypical_networks.ipynb) | Can five examples teach a kind of fault? | prototypes |
 # | [03](03_rbf_correction.ipynb) | What should the sensor have read? | RBF networks |
 # | [04](04_dqn_cleaning.ipynb) | Can rewards teach an agent to clean? | deep Q-learning |
 # | [05](05_gcn_gru.ipynb) | Can one model use both space and time? | graph networks |

@@ -14,7 +14,7 @@
 # each fault does to it, and say which faults it cannot see.
 #
 # **You need** [lesson 00](00_sensor_networks_and_faults.ipynb). **It takes** about 90 minutes, and
-# runs offline on the real Vlinder network, with planted faults.
+# runs offline on the real Vlinder network, with injected faults.
 
 # %%
 import matplotlib.pyplot as plt
@@ -67,7 +67,7 @@ show(fig, "Three temperatures on one afternoon. Each drops sharply, Brussels fir
 # %% [markdown]
 # ## Two windows, by hand
 #
-# A **window** is a short stretch of one sensor's readings. Here are two, of four steps each. Both
+# A **window** is a short segment of one sensor's readings. Here are two, of four steps each. Both
 # have one bump. The bump in `x` comes a step later and is half as tall, and `x` is colder
 # throughout.
 
@@ -285,7 +285,7 @@ def draw_fault(left, right, kind="offset", size=-3.0, onset=24):
 # offset from step 0 changes nothing whatever; we shall come back to that.
 #
 # One window can mislead, so let us look at many. We sort windows into six **classes**: the five
-# kinds of fault that lesson 00 planted, and **normal** for a healthy window. We draw 300 of each
+# kinds of fault that lesson 00 injected, and **normal** for a healthy window. We draw 300 of each
 # from the training days, each at a random station and time. Faults are 2 to 6 °C in size and start
 # between steps 8 and 31.
 
@@ -311,7 +311,7 @@ show(fig, "Box plots of the three features for six classes of window. The boxes 
 #
 # ## What a front does to it
 #
-# A front is an event, so we would like it to look unlike any fault. Below, one is planted in both
+# A front is an event, so we would like it to look unlike any fault. Below, one is injected in both
 # stations: it cools the neighbour first and our station some steps later.
 #
 # **Predict first.** Will the peak lag equal the delay? Will it matter whether we correlate the

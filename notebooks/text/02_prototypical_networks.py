@@ -6,15 +6,15 @@
 # scarce. A maintenance log may hold five examples of a kind, or one, and next month there will be a
 # kind that nobody has seen.
 #
-# Naming things from so few examples is called **few-shot learning**. The second step of the paper
-# by Yan and others (2022) does it with a prototypical network, and so shall we.
+# Classifying things from so few examples is called **few-shot learning**. The second step of the
+# paper by Yan and others (2022) does it with a prototypical network, and so shall we.
 #
 # **You will be able to** classify by prototypes, train an encoder in episodes, explain a
 # convolution, and test a few-shot method on classes that it has never met.
 #
 # **You need** [lesson 01](01_cross_correlation.ipynb), and the [torch primer](torch_primer.ipynb)
 # if you have not trained a neural network before. **It takes** about two hours, and runs offline on
-# the real Vlinder network, with planted faults.
+# the real Vlinder network, with injected faults.
 
 # %%
 import matplotlib.pyplot as plt
@@ -72,13 +72,13 @@ show(fig, "Six windows, one of each class, each beside the estimate from its nei
 # %% [markdown]
 # The dotted line is what the station should read, estimated as a weighted sum of its twelve nearest
 # neighbours. (Lesson 03 shows how the weights are found.) Given only these six pictures, you could
-# probably name a seventh. How might a program?
+# probably classify a seventh. How might a program?
 #
 # ## Prototypes, by hand
 #
 # Suppose that each window were just two numbers, a point in a plane, and that we had two labelled
 # examples of each of three classes. The labelled examples are called the **support**. A point that
-# we are asked to name is a **query**.
+# we are asked to classify is a **query**.
 
 # %%
 support = np.array(
@@ -92,7 +92,7 @@ centres = support.mean(axis=1)
 centres
 
 # %% [markdown]
-# Each class's mean is its **prototype**: here (0, 0), (4, 0) and (0, 3). A query gets the name of
+# Each class's mean is its **prototype**: here (0, 0), (4, 0) and (0, 3). A query gets the class of
 # the nearest one. The query (4, 3) lies at distances 5, 3 and 4 from them, so it is an offset.
 #
 # To say how sure we are, negate the distances, so that nearer means larger, and pass them through
@@ -190,7 +190,7 @@ def draw_query(left, right, across=4.0, up=3.0):
 # ## Learning in episodes
 #
 # Everything depends on the encoder. It has to put windows of one class close together, whatever the
-# weather. We train it by rehearsing the very task that it will face. One **episode** is:
+# weather. We train it on the very task that it will face. One **episode** is:
 #
 # 1. Draw a few windows of each class as the support. Their number is the number of **shots**.
 # 2. Draw some more of each class as queries.
@@ -272,8 +272,8 @@ lesson.check(filter_and_pool)
 # one channel for the next block. **Batch normalisation** shifts and scales each channel to a steady
 # mean and spread, which makes training quicker.
 #
-# Two details of the code: `padding` adds a zero at each end, so that the filter fits at every step;
-# and the `2d` layers, made for images, treat our window as an image one pixel high.
+# Torch has a layer for each operation. `padding` adds a zero at each end, so that the filter fits
+# at every step.
 
 # %%
 show_source(proto.block, proto.BlockEncoder)
@@ -292,7 +292,7 @@ show_source(proto.block, proto.BlockEncoder)
 # | residual | the reading minus the neighbours' estimate |
 # | growth | the residual minus its level at the start of the window |
 # | change | the reading minus the one before |
-# | unrest | the size of that change, on a logarithmic scale |
+# | volatility | the size of that change, on a logarithmic scale |
 # | weather | how far the neighbours' estimate has moved since the start |
 # | curve | lesson 01's correlation curve, with a lag in place of each step |
 #
@@ -316,7 +316,7 @@ show(fig, "Six heat maps of six channels by 64 steps, one for each class of wind
 
 # %% [markdown]
 # An offset is a sudden band in *growth*, and a drift a gradual one. A stuck sensor is a solid blue
-# band in *unrest*. A spike is a single blip in *change*, and noise is many.
+# band in *volatility*. A spike is a single blip in *change*, and noise is many.
 #
 # ## Train it
 #
@@ -384,7 +384,7 @@ show(fig, "Accuracy against shots: high from one shot when trained, and rising s
 # %% [markdown]
 # More shots steady a prototype, as more samples steady any mean, and the gain soon levels off. But
 # do not forget the bill. It took thousands of labelled windows to make one shot enough. They were
-# cheap only because we could plant the faults ourselves.
+# cheap only because we could inject the faults ourselves.
 #
 # ## The experiment
 #
@@ -402,8 +402,8 @@ show(fig, "Accuracy against shots: high from one shot when trained, and rising s
 # The random forest is lesson 01's vote of decision trees. The one grown on all the windows has no
 # use for a support, so shots make no difference to it.
 #
-# The first two columns below are accuracies. The others give the share of each class that is named
-# correctly, from five shots. This is the slowest cell of the lesson.
+# The first two columns below are accuracies. The others give the share of each class that is
+# classified correctly, from five shots. This is the slowest cell of the lesson.
 
 # %%
 few_shot(vlinder, seed=0)
@@ -421,13 +421,14 @@ score_summary("few_shot")[["1-shot", "5-shot"]]
 #
 # The forests make the same point. With five shots and *no* earlier training, a forest on the good
 # view beats both encoders on poorer ones. With all the training windows, it is even slightly better
-# than our network. If the classes are fixed and you can plant as many examples as you like, you do
+# than our network. If the classes are fixed and you can inject as many examples as you like, you do
 # not need prototypes. They earn their place when a new class turns up.
 #
 # ## Kinds never seen in training
 #
 # So far the test had new days but old classes, which is not really few-shot learning. Let us train
-# a second encoder that never sees a drift or any noise, and then ask it to name all six classes.
+# a second encoder that never sees a drift or any noise, and then ask it to tell apart all six
+# classes.
 
 # %%
 seen = [CLASSES.index(kind) for kind in ["normal", "spike", "offset", "stuck"]]
@@ -437,8 +438,8 @@ proto.train(narrow, known[seen], episodes=400)
 encodings = {"all six classes": embedded, "no drift or noise": proto.embed(narrow, new)}
 
 # %% [markdown]
-# A **confusion matrix** has a row for each true class and a column for each name given, so right
-# answers lie on its diagonal.
+# A **confusion matrix** has a row for each true class and a column for each predicted class, so
+# right answers lie on its diagonal.
 #
 # **Predict first.** Which familiar class will drift be mistaken for? And noise? Will the old
 # classes suffer too?
@@ -450,7 +451,7 @@ confusions = {
     for shots in shot_counts
 }
 fig, ax = plt.subplots(figsize=(6.5, 3.4))
-ax.set(xlabel="named as", ylabel="true class")
+ax.set(xlabel="predicted class", ylabel="true class")
 
 
 @explore(
@@ -477,9 +478,9 @@ def draw_confusion(ax, trained_on="no drift or noise", shots=1):
 score_summary("few_shot_withheld")[["1-shot", "5-shot", "drift", "noise"]]
 
 # %% [markdown]
-# The forest on all the training windows cannot name a class that it has never met; it would have to
-# be grown again. The forest on the support can, and from five shots it is only a little behind the
-# residual encoder. From one shot it is far behind. That gap is what training in episodes buys.
+# The forest on all the training windows cannot predict a class that it has never met; it would have
+# to be grown again. The forest on the support can, and from five shots it is only a little behind
+# the residual encoder. From one shot it is far behind. That gap is what training in episodes buys.
 #
 # The paper counts real events as abnormal states too. In one more stored run, a smooth regional
 # warming or cooling is a seventh class. The three features, poor at faults, are fair at this one: a
@@ -492,7 +493,7 @@ score_summary("few_shot_event")[["1-shot", "5-shot", "normal", "event"]]
 # ## Where it breaks
 #
 # Every fault so far was at least 2 °C in size and began in the first half of its window. Below you
-# can plant others in a healthy test window. The first encoder names it, from five shots.
+# can inject others in a healthy test window. The first encoder classifies it, from five shots.
 #
 # **Predict first.** What will it call an offset of 0.5 °C? One that starts at step 0, or at step
 # 56? And a *wobble*, a kind of fault for which there is no prototype?
@@ -509,12 +510,12 @@ probability_axes(right, CLASSES)
 
 @explore(
     [left, right],
-    alt="Left: a window with a planted fault. Right: the probability given to each class.",
+    alt="Left: a window with an injected fault. Right: the probability given to each class.",
     kind=["wobble", *CLASSES[1:]],
     size=(0.0, 6.0, 0.25),
     onset=(0, 60, 4),
 )
-def draw_naming(left, right, kind="wobble", size=4.0, onset=16):
+def draw_classes(left, right, kind="wobble", size=4.0, onset=16):
     own = calm.own[0, 0].copy()
     span = slice(onset, onset + 1 if kind == "spike" else None)
     if kind == "wobble":
@@ -529,33 +530,33 @@ def draw_naming(left, right, kind="wobble", size=4.0, onset=16):
 
 # %% [markdown]
 # A small offset passes as normal, a very late one is called a drift, and one from step 0 leaves the
-# encoder unsure. It learnt our recipe for faults, limits included. The wobble is given a familiar
-# name, as we feared when we dragged the query away from the prototypes.
+# encoder unsure. It learnt our recipe for faults, limits included. The wobble is put in a familiar
+# class, as we feared when we dragged the query away from the prototypes.
 #
 # A real system should also look at the distance itself, and answer "unknown" when it is large.
 #
 # There is a quieter problem too. In an episode, five windows in six are faulty. In a working
-# network, perhaps one in a hundred is. Call any name but "normal" an alarm. What share of the
+# network, perhaps one in a hundred is. Call any class but "normal" an alarm. What share of the
 # alarms would then be real? That is lesson 00's precision: the faulty 1% times the recall, over
 # that plus the healthy 99% times the false alarm rate.
 
 # %%
-named = confusions["all six classes", 5]
-false_alarms = 1 - named.loc["normal", "normal"]
-recall = 1 - named["normal"].drop("normal").mean()
+confusion = confusions["all six classes", 5]
+false_alarms = 1 - confusion.loc["normal", "normal"]
+recall = 1 - confusion["normal"].drop("normal").mean()
 precision = 0.01 * recall / (0.01 * recall + 0.99 * false_alarms)
 print(f"recall {recall:.2f}, false alarm rate {false_alarms:.2f}, precision {precision:.2f}")
 
 # %% [markdown]
 # Most alarms would be false, from the same model that scored so well above. Accuracy on balanced
-# episodes measures *naming*. To *detect*, we must set a threshold on data with a realistic share of
-# faults, as [lesson 03](03_rbf_correction.ipynb) does.
+# episodes measures *classification*. To *detect*, we must set a threshold on data with a realistic
+# share of faults, as [lesson 03](03_rbf_correction.ipynb) does.
 #
 # ## The paper and our measurements
 #
 # | The paper says | We measure | Why they may differ |
 # | --- | --- | --- |
-# | A prototypical network on three correlation features detects abnormal states. | It names about a third of our windows. With the residual in view, the same method names nearly all. | The paper gives no score for this step, and its features and faults may not be ours. |
+# | A prototypical network on three correlation features detects abnormal states. | It is right on about a third of our windows. With the residual in view, the same method is right on nearly all. | The paper gives no score for this step, and its features and faults may not be ours. |
 # | One or a few labelled samples are enough. | They are, even for new kinds, once an encoder has been trained on thousands. | The few samples are the support; the encoder needs data of its own. |
 # | The encoder is a stack of convolution blocks. | We use dense layers for the three features, and blocks for the series. | Three numbers give a filter nothing to slide along. |
 #
@@ -579,8 +580,9 @@ print(f"recall {recall:.2f}, false alarm rate {false_alarms:.2f}, precision {pre
 # simulated network. `queries` is window by 2 by step. Return a class number for each query.
 #
 # The baseline uses prototypes on four summary numbers. The error is the share of unseen queries
-# named wrongly: matching the baseline's earns half marks, and halving it earns full marks. Plot the
-# support first. You may design a better view, or train an encoder on faults of your own invention.
+# classified wrongly: matching the baseline's earns half marks, and halving it earns full marks.
+# Plot the support first. You may design a better view, or train an encoder on faults of your own
+# invention.
 
 # %%
 STUDENT = "your id"

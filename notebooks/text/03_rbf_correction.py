@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 03 · Correction with RBF networks
 #
-# We can now find a fault and name it. But whoever computes the day's mean temperature still needs a
-# number for each of those readings. What *should* the sensor have read?
+# We can now find a fault and classify it. But whoever computes the day's mean temperature still
+# needs a number for each of those readings. What *should* the sensor have read?
 #
 # The last step of the paper by Yan and others (2022) answers with a radial basis function (RBF)
 # network, trained in pieces on several machines. We shall build it, put it behind a detector, and
@@ -12,7 +12,7 @@
 # choose their number and width, train an ensemble in parallel, and score a correction honestly.
 #
 # **You need** [lesson 02](02_prototypical_networks.ipynb), and the product of two matrices. **It
-# takes** about two hours, and runs offline on the real Vlinder network, with planted faults.
+# takes** about two hours, and runs offline on the real Vlinder network, with injected faults.
 
 # %%
 import time
@@ -81,8 +81,8 @@ for penalty in [0, 0.1]:
 # absurd. If the second neighbour is ever off by 0.1 °C, our estimate is off by a whole degree.
 #
 # **Ridge regression** adds $\lambda \sum_j w_j^2$ to the sum of squared errors, so that large
-# weights have a price, set by the **penalty** $\lambda$. The two neighbours then get about a half
-# each.
+# weights have a price, set by the penalty $\lambda$. This is called **regularisation**. The two
+# neighbours then get about a half each.
 #
 # Put the inputs in the columns of a matrix $X$, and the **targets**, the values that we want to
 # estimate, in $y$. Write $X^\top$ for the transpose, `X.T`, and $I$ for the identity matrix,
@@ -228,8 +228,8 @@ def draw_kmeans(ax, rounds=10, units=6):
 # nearer to them. None goes where there are no data. From a random start, a few rounds are enough.
 #
 # Here is the whole fit. It scales the inputs first, so that none counts for more just because its
-# numbers are larger. With the units' answers (`hidden`) as $X$, `gram` is $X^\top X$ and `moments`
-# is $X^\top y$, added up a chunk of rows at a time.
+# numbers are larger. With the units' answers as $X$, `gram` is $X^\top X$ and `moments`
+# is $X^\top y$, added up a chunk of rows at a time, and `solve_ridge` solves the equations above.
 
 # %%
 show_source(gaussian_units, RBF.fit)
@@ -407,13 +407,13 @@ cases
 # The same perfect correction scores hundreds of times worse near 0 °C, and better in kelvin, since
 # the zero of a temperature scale is a mere convention.
 #
-# We planted the faults, so we know the truth. We use the RMSE against it, and **correction
+# We injected the faults, so we know the truth. We use the RMSE against it, and **correction
 # accuracy**: the share of faulty readings that end up within 1 °C of it.
 #
 # ## The whole chain
 #
 # Now we join the three lessons: detect, then correct. The detector is lesson 02's prototypical
-# network, retrained to name the reading in the *middle* of a window. It flags a reading when
+# network, retrained to classify the reading in the *middle* of a window. It flags a reading when
 # "normal" is improbable enough, by a threshold chosen for the best F1 on the training days. Flagged
 # readings are blanked, so that they cannot mislead their neighbours, and then estimated.
 
@@ -425,12 +425,12 @@ show_source(correct)
 #
 # | Corrector | Its estimate |
 # | --- | --- |
-# | interpolation | a straight line in time, across the blanked stretch |
+# | interpolation | a straight line in time, across the blanked segment |
 # | neighbour median | lesson 00's, with the number of neighbours that does best in training |
 # | linear | ridge regression on whichever of the twelve neighbours are left |
 # | paper RBF | an ensemble from the neighbours' readings to the sensor's: **the paper's model** |
 # | residual RBF | linear, plus an ensemble that learns what linear leaves over |
-# | anchored linear | linear, shifted to meet the sensor's own readings at both ends of the stretch |
+# | anchored linear | linear, shifted to meet the sensor's own readings at both ends of the segment |
 #
 # The residual RBF sees only differences: how the neighbours are spread, and how they have changed
 # in the last hour. We also trust it only as far as it has earned: if, on validation steps, only
@@ -454,12 +454,12 @@ shade(ax, hours, flagged[:, station], COLOURS["sky"], "flagged")
 ax.set(xlabel="hour (UTC)", ylabel="temperature (°C)", xlim=(9, 18), ylim=(18, 30))
 ax.set_title("The anchored estimate clings to any faulty reading that escapes the detector")
 ax.legend(loc="upper left")
-show(fig, "The opening drift, the stretch that is flagged, and two corrections beside the truth.")
+show(fig, "The opening drift, the segment that is flagged, and two corrections beside the truth.")
 
 # %% [markdown]
 # No corrector can mend a reading that was never flagged: late in the drift, outside the shading,
 # both corrections return to the reported value. Worse, the anchored estimate takes such a reading
-# for the truth, and spreads its error over the whole stretch.
+# for the truth, and spreads its error over the whole segment.
 #
 # So we score each corrector twice.
 #

@@ -45,6 +45,7 @@ from wsnlab.lessons.dqn_cleaning import (
     train_agent,
 )
 from wsnlab.methods import dqn
+from wsnlab.methods.lstm import LSTM
 
 lesson = start_lesson("04")
 colours = np.array([COLOURS["sky"], COLOURS["dropout"], COLOURS["spike"]])  # one a class
@@ -76,8 +77,8 @@ show(fig, "Two maps of signal strength: a smooth one, and the same with gaps and
 
 # %% [markdown]
 # The cleaner gets the readings one at a time, along the first row, back along the second, and so
-# on. So a *step* in this lesson is a move to the next sensor. The cleaner must name each reading at
-# once; whatever it names empty or garbage is removed.
+# on. So a *step* in this lesson is a move to the next sensor. The cleaner must classify each
+# reading at once; whatever it calls empty or garbage is removed.
 #
 # Why not just reject whatever lies outside the usual range? Pool a hundred fields and see.
 
@@ -108,9 +109,9 @@ show(fig, "Histograms of good and garbage readings, which overlap between -115 a
 #
 # | Term | In our game |
 # | --- | --- |
-# | state | the reading to be named and the two before it, oldest first; −200 stands for nothing |
-# | action | a name: 0 good, 1 empty, 2 garbage |
-# | reward | +1 for the right name, −1 for a wrong one |
+# | state | the reading to be classified and the two before it, oldest first; −200 stands for nothing |
+# | action | a class: 0 good, 1 empty, 2 garbage |
+# | reward | +1 for the right class, −1 for a wrong one |
 # | episode | one grid of 400 steps; every episode has a new grid, so none can be memorised |
 #
 # Our environment follows the interface of the Gymnasium library, `reset` and `step`, so other
@@ -127,7 +128,7 @@ for _ in range(6):
 
 # %% [markdown]
 # Each line, with the state that follows it, is a **transition**. Transitions are all that the agent
-# will ever learn from. A reward of −1 does not even say which name would have been right.
+# will ever learn from. A reward of −1 does not even say which class would have been right.
 #
 # ### What an action is worth
 #
@@ -246,7 +247,7 @@ target = 1 + 0.5 * later.max()  # the agent said garbage, and was right
 print(f"target {target:.1f}, TD error {target - now[GARBAGE]:.1f}")
 
 # %% [markdown]
-# Naming garbage turned out better than expected, so that Q-value should rise. About the other two
+# Saying garbage turned out better than expected, so that Q-value should rise. About the other two
 # actions we have learnt nothing. Although the target is partly a guess, each one holds a real
 # reward, and over many updates the truth seeps in.
 #
@@ -375,18 +376,19 @@ lesson.check(lstm_step)
 # Both networks get the state through `describe`. It turns each reading into three numbers: whether
 # it arrived, its strength, and its distance from the newest reading. That adds no information, but
 # spares the networks from having to discover subtraction. Our `LSTM` repeats the step that you have
-# just written, once for each reading; `show_source(wsnlab.methods.lstm.LSTM)` prints it. Torch's ready-made
-# `nn.LSTM` computes the same, but is slower on so few readings.
+# just written, once for each reading; `W`, `U` and `b` are its learnt weights. Torch's ready-made
+# `nn.LSTM` computes the same.
 
 # %%
-show_source(describe, RLQN)
+show_source(describe, LSTM.step, LSTM.forward, RLQN)
 
 # %% [markdown]
 # ## Training
 #
 # Here is the whole loop, the same for either network: act, remember, learn, and now and then copy.
-# For speed it plays 40 grids side by side, so the paper's 400 episodes take ten rounds. The names
-# in capitals are constants: how often to learn, how often to refresh the target network, and so on.
+# For speed it plays 40 grids side by side, so the paper's 400 episodes take ten rounds. The
+# arguments after the `*` are its settings: how often to learn, how often to refresh the target
+# network, and so on. `train_agent`, below, passes any of them on.
 
 # %%
 show_source(dqn.train)
@@ -403,7 +405,7 @@ fig, (left, right) = plt.subplots(1, 2)
 for name, agent in agents.items():
     line = "--" if name == "RLQN-3" else "-"
     left.plot(np.arange(1, 401), agent.rewards, line, linewidth=0.6)
-    accuracy = (agent.rewards / 400 + 1) / 2  # each of 400 names earned +1 or -1
+    accuracy = (agent.rewards / 400 + 1) / 2  # each of 400 actions earned +1 or -1
     right.plot(np.arange(20, 401, 20), accuracy.reshape(-1, 20).mean(axis=1), line, label=name)
 right.axhline(0.96, color=COLOURS["grey"], linestyle=":", label="the paper's 96%")
 left.set(xlabel="episode", ylabel="total reward")
@@ -413,19 +415,19 @@ fig.suptitle("All three climb as exploring ends; the two with equal histories fi
 show(fig, "Reward and accuracy by episode. FCDQN-3 and RLQN-3 overlap, above FCDQN-1.")
 
 # %% [markdown]
-# The curves start at one name right in three, which is pure guessing. Be careful with the climb: it
-# ends at episode 100 because that is where we stop lowering $\varepsilon$. A training curve shows
-# the schedule of exploration as much as the learning. To judge an agent, let it play greedily on
-# grids that it has never seen, as RLQN-3 does below.
+# The curves start at one answer right in three, which is pure guessing. Be careful with the climb:
+# it ends at episode 100 because that is where we stop lowering $\varepsilon$. A training curve
+# shows the schedule of exploration as much as the learning. To judge an agent, let it play greedily
+# on grids that it has never seen, as RLQN-3 does below.
 #
 # **Predict first.** What will the Q-values look like when both earlier readings are lost? When one
 # of them is garbage? Tick *mistakes only* to jump to the ones that it gets wrong. Colours show the
 # truth, and match the bars.
 
 # %%
-[states], [names] = play(agents["RLQN-3"], grid.rss, history=3)
+[states], [predicted] = play(agents["RLQN-3"], grid.rss, history=3)
 worth = dqn.q_values(agents["RLQN-3"].network, states)
-mistakes = np.flatnonzero(names != labels)
+mistakes = np.flatnonzero(predicted != labels)
 
 fig, axes = plt.subplots(1, 3, figsize=(8, 3), width_ratios=[5, 4, 5])
 axes[0].imshow(as_map(labels), cmap=ListedColormap(colours), origin="lower", alpha=0.5)
@@ -454,7 +456,7 @@ def draw_step(field, seen, bars, step=135, mistakes_only=False):
         seen.text(lag, height + 7, text, ha="center")
     seen.set_title("What the agent sees")
     bars.bar(range(3), worth[step], color=colours)
-    bars.set_title(f"It says {CLASSES[names[step]]}")
+    bars.set_title(f"It says {CLASSES[predicted[step]]}")
 
 
 # %% [markdown]
@@ -487,7 +489,7 @@ groups = {
 fig, ax = plt.subplots(figsize=(8, 3.8))
 for group, rows in groups.items():
     ax.bar_label(ax.barh(rows, wrong[rows], label=group), fmt="%.1f", padding=3)
-ax.set(xlabel="wrong names (%)", ylabel="method", title="The state matters more than the learner")
+ax.set(xlabel="error rate (%)", ylabel="method", title="The state matters more than the learner")
 ax.invert_yaxis()
 ax.legend(title="state", loc="lower right")
 show(fig, "Bars of error rate, which fall from about 10% to under 2% as the state improves.")
@@ -535,9 +537,9 @@ consequences.assign(**{"accuracy, five seeds (stored)": stored})
 # know how to recover.
 #
 # That is a true strength of reinforcement learning, but it does not come from the discount, which
-# gains nothing that we can measure. The best way to keep the history clean is to name this reading
-# correctly, and the reward already asks for that. Train the classifier on the states of a fallible
-# player (here, the threshold rule), and it recovers too.
+# gains nothing that we can measure. The best way to keep the history clean is to classify this
+# reading correctly, and the reward already asks for that. Train the classifier on the states of a
+# fallible player (here, the threshold rule), and it recovers too.
 #
 # ## Where it breaks
 #
@@ -564,7 +566,7 @@ show(fig, "Garbage kept rises as errors shrink, and good readings removed rise w
 
 # %% [markdown]
 # At small errors only the impossible quarter of the garbage is caught. Could the agent not adapt by
-# playing on? Only if something went on rewarding it, and whatever can tell a right name from a
+# playing on? Only if something went on rewarding it, and whatever can tell a right answer from a
 # wrong one is already a cleaner. In the field there is no such referee.
 #
 # ## The paper and our measurements
@@ -577,7 +579,7 @@ show(fig, "Garbage kept rises as errors shrink, and good readings removed rise w
 # | Its reward is always above 150 | only after exploring | also, the paper's rewards are lost |
 # | The reward climbs after episode 45 | it climbs until 100 | the climb follows $\varepsilon$ |
 #
-# A dense network under 70% would be a remarkably poor one here. Naming the lost packets empty and
+# A dense network under 70% would be a remarkably poor one here. Calling the lost packets empty and
 # everything else good is already right 80% of the time.
 #
 # From the paper come the grid, the three classes, the history of three, both networks' outlines,
@@ -591,25 +593,27 @@ show(fig, "Garbage kept rises as errors shrink, and good readings removed rise w
 # the Sigfox radio network (CC BY 4.0). One trace keeps the transmitter's *gain* constant (its
 # amplification, and nothing to do with lesson 00's gain fault); in the other it is random, so that
 # *good* readings jump by up to 30 dB. We try two agents, just as they come from the simulator: the
-# paper's RLQN-3, and a dense one that recalls only accepted readings.
+# paper's RLQN-3, and a dense one whose state holds only accepted readings.
 
 # %%
-named = fetched(classify_packets, agents["RLQN-3"])
-if named is not None:
+by_rlqn = fetched(classify_packets, agents["RLQN-3"])
+if by_rlqn is not None:
     choosy = classify_packets(train_agent("FCDQN", 3, "accepted"))
-    classified = {"RLQN-3": named, "FCDQN-3 accepted": choosy}
+    classified = {"RLQN-3": by_rlqn, "FCDQN-3 accepted": choosy}
     fig, axes = plt.subplots(2, 2, figsize=(8, 4.8), sharex=True, sharey=True)
     for column, name in zip(axes.T, classified, strict=True):
         for ax, trace in zip(column, ["constant gain", "random gain"], strict=True):
             packets = classified[name][trace][:1000]
             for label in (GOOD, GARBAGE):
-                chosen = packets["rss"][packets["name"] == label]
-                ax.plot(chosen, ".", ms=3, color=colours[label], label=f"named {CLASSES[label]}")
+                chosen = packets["rss"][packets["class"] == label]
+                ax.plot(
+                    chosen, ".", ms=3, color=colours[label], label=f"classified as {CLASSES[label]}"
+                )
             ax.set(xlabel="packet", ylabel="RSS (dBm)", title=f"{name}, {trace}")
             ax.label_outer()
     fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=2, markerscale=3)
     fig.suptitle("Both pick out the low cluster, and both take changes of gain for garbage")
-    show(fig, "Two traces of real packets, coloured by the names that two agents give them.")
+    show(fig, "Two traces of real packets, coloured by the classes that two agents give them.")
 
 # %% [markdown]
 # Both traces have a cluster of packets 30 to 50 dB below the rest. Nobody has labelled these data,
@@ -617,13 +621,13 @@ if named is not None:
 # the cluster and the main band, and count how much of each is removed.
 
 # %%
-if named is not None:
+if by_rlqn is not None:
     display(removed_shares(classified))
 
 # %% [markdown]
 # At constant gain RLQN-3 makes mistakes both ways. Our simulated garbage was scattered, but these
 # low packets resemble each other, so they vouch for one another and make a sound packet look odd.
-# The agent that recalls only what it accepted is hardly fooled.
+# The agent whose state holds only what it accepted is hardly fooled.
 #
 # At random gain both throw away many sound packets, because in their world a jump meant garbage.
 # Subtract the gain, which the sender knows, and most of that damage goes. Once more the cure lies
@@ -642,14 +646,14 @@ if named is not None:
 #
 # This task has no published solution. Your student id sets the jitter and the size of the garbage.
 # You get the log of an agent that guessed at random on 200 grids: `logged_rss`, its `actions` and
-# its `rewards`, each with a row for each grid and a column for each step. There are no labels. Name
-# every reading in `rss`, which holds 50 new grids: return an array of that shape with 0 for good, 1
-# for empty and 2 for garbage.
+# its `rewards`, each with a row for each grid and a column for each step. There are no labels.
+# Classify every reading in `rss`, which holds 50 new grids: return an array of that shape with 0
+# for good, 1 for empty and 2 for garbage.
 #
 # Unlike the agents, you may look at a whole grid before you answer; `as_map` lays a row of 400
 # steps out as 20 × 20. The baseline looks at the whole grid too: it flags a reading that is more
 # than $\theta$ from the median of the 3 × 3 cells around it, with $\theta$ tuned on the log.
-# Matching its share of wrong names earns half marks, and halving it earns full marks. What would
+# Matching its error rate earns half marks, and halving it earns full marks. What would
 # the best state be now, and what does a reward of −1 tell you?
 
 # %%

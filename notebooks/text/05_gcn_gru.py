@@ -146,25 +146,26 @@ lesson.check(within_hops)
 # with few. For sensor 1, which hears from sensors 0, 1 and 2:
 
 # %%
-mixed = 1 / np.sqrt(3 * 2) + 1 / np.sqrt(3 * 3) + 4 / np.sqrt(3 * 3)
-print(f"{mixed:.2f}")
+received = 1 / np.sqrt(3 * 2) + 1 / np.sqrt(3 * 3) + 4 / np.sqrt(3 * 3)
+print(f"{received:.2f}")
 
 # %% [markdown]
-# Put all the weights in a matrix $\hat{A}$, and one product does this for every sensor. We call it
-# **mixing**. Check the second entry against the sum above.
+# Put all the weights in a matrix $\hat{A}$, and one product does this for every sensor. This is
+# called **propagation**, or **message passing**: each sensor sends its value to its neighbours.
+# Check the second entry against the sum above.
 
 # %%
 row = np.array([[0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 0, 1], [0, 0, 1, 0]])
 x = np.array([1.0, 1.0, 4.0, 1.0])
 row_hat = gcn_gru.normalised_adjacency(row).toarray()
 print(row_hat.round(2))
-print("mixed:    ", (row_hat @ x).round(2))
-print("x - mixed:", (x - row_hat @ x).round(2))
+print("propagated:    ", (row_hat @ x).round(2))
+print("x - propagated:", (x - row_hat @ x).round(2))
 
 # %% [markdown]
-# Mixing has smeared the odd reading over its neighbours, and sensor 2 no longer stands out. It is
-# the *difference* between a reading and its mixture that points at the culprit. Remember this when
-# we assemble the model.
+# Propagation has smeared the odd reading over its neighbours, and sensor 2 no longer stands out. It
+# is the *difference* between a reading and its propagated value that points at the culprit.
+# Remember this when we assemble the model.
 #
 # So far nothing is learned. A **GCN layer** adds a matrix of weights $W$ and a ReLU:
 #
@@ -209,7 +210,7 @@ show_source(gcn_gru.normalised_adjacency, gcn_gru.GCN)
 # ### The spectral view
 #
 # The paper introduces graph convolution in another way, as a filter. Some patterns of readings keep
-# their shape when mixed, and are only scaled: $\hat{A} u = \mu u$. Such a pattern $u$ is an
+# their shape when propagated, and are only scaled: $\hat{A} u = \mu u$. Such a pattern $u$ is an
 # **eigenvector** of $\hat{A}$, and the factor $\mu$, here between −1 and 1, is its **eigenvalue**.
 # A graph of $n$ sensors has $n$ such patterns, and any set of readings is a weighted sum of them,
 # as a chord is a sum of tones. ([Lesson 06](06_pca_key_indicators.ipynb) works out eigenvectors by
@@ -225,7 +226,9 @@ for ax, index in zip(axes.flat, [-2, -3, -5, 3], strict=True):
     network_map(ax, vlinder.positions, neighbours, color=None, s=45, edgecolor="grey", **shades)
     ax.set_title(f"μ = {factors[index]:.2f}")
     ax.label_outer()
-fig.suptitle("Smooth patterns survive mixing; rough ones do not (red is above zero, blue below)")
+fig.suptitle(
+    "Smooth patterns survive propagation; rough ones do not (red is above zero, blue below)"
+)
 show(fig, "Four eigenvectors on the map: three vary between regions, one between close neighbours.")
 
 # %% [markdown]
@@ -233,19 +236,19 @@ show(fig, "Four eigenvectors on the map: three vary between regions, one between
 # readings $x$. A **spectral filter** multiplies each amount by a number of its own, and adds the
 # patterns up again: $U \operatorname{diag}(g)\, U^\top x$, where $\operatorname{diag}(g)$ has those
 # multipliers on its diagonal. Choose the eigenvalues as the multipliers, and that filter is our
-# mixing:
+# propagation:
 
 # %%
 snapshot = np.nan_to_num(evening[20] - np.nanmean(evening[20]))
 np.allclose(patterns @ (factors * (patterns.T @ snapshot)), a_hat @ snapshot)
 
 # %% [markdown]
-# So mixing keeps what is smooth, such as weather, and damps what is rough, such as one wrong
+# So propagation keeps what is smooth, such as weather, and damps what is rough, such as one wrong
 # sensor. (Many texts use the **Laplacian** $I - \hat{A}$, which has the same eigenvectors, and call
 # its eigenvalues $1 - \mu$ frequencies.)
 #
-# A filter with free multipliers needs all of $U$, which is $n^2$ numbers. Mixing needs only the
-# links, kept in a **sparse** matrix that stores no zeros. On a large simulated network, that
+# A filter with free multipliers needs all of $U$, which is $n^2$ numbers. Propagation needs only
+# the links, kept in a **sparse** matrix that stores no zeros. On a large simulated network, that
 # matters:
 
 # %%
@@ -329,7 +332,7 @@ lesson.check(gru_step)
 # steps, then the step under test.
 #
 # 1. At each step, two GCN layers turn the readings $X$ into two features a sensor, $S$.
-# 2. The raw reading is joined on as a third. Without it, the model would see only mixtures.
+# 2. The raw reading is joined on as a third. Without it, the model would see only smeared values.
 # 3. One GRU, shared by all sensors, reads each sensor's four steps.
 # 4. A dense layer, with weights $W$ and bias $b$, gives the probabilities $Y$ of healthy and faulty.
 #
@@ -338,8 +341,9 @@ lesson.check(gru_step)
 # Y = \operatorname{softmax}\big(W \tanh(\operatorname{GRU}([S, X])) + b\big)
 # $$
 #
-# You will recognise your `gru_step` in the listing, now with matrices and a bias in each gate.
-# `tanh_` is a faster $\tanh$.
+# You will recognise your `gru_step` in the listing, now with matrices. `x` and `h` have a column
+# for each sensor of each window, so one product serves them all. A row of ones under `x` gives each
+# gate a bias.
 
 # %%
 show_source(gcn_gru.GRU, gcn_gru.GCNGRU)
@@ -355,9 +359,9 @@ show_source(gcn_gru.train)
 # %% [markdown]
 # ## The experiment
 #
-# The paper plants its faults in 10% of the training steps and 5% of the test steps, each time at 5%
-# of the sensors. We do the same on Vlinder, with faults of +1 °C, training on the first 60% of the
-# days. One pass over the test days holds few faults, so we pool many draws.
+# The paper injects its faults in 10% of the training steps and 5% of the test steps, each time at
+# 5% of the sensors. We do the same on Vlinder, with faults of +1 °C, training on the first 60% of
+# the days. One pass over the test days holds few faults, so we pool many draws.
 #
 # One missing reading would spread NaN over two hops. So a gap is filled from the neighbours' median
 # first, and is left out of the loss and the scores. A sensor with no neighbours needs no special
@@ -378,7 +382,7 @@ print(f"{test.truth.sum():,} of {test.present.sum():,} test readings are faulty"
 
 # %%
 def three_rates(found, missed, false_alarms, left_alone):
-    """DR, FDR and FAR, from the four counts."""
+    """DR, FDR and FAR, from the counts of TP, FN, FP and TN, in that order."""
     ...
 
 
@@ -406,8 +410,8 @@ lesson.check(three_rates)
 #
 # ### Two improvements
 #
-# The paper plants its training faults once, so the model meets the same few again and again. But
-# faults cost nothing to make: **fresh faults** plants new ones in every batch.
+# The paper injects its training faults once, so the model meets the same few again and again. But
+# faults cost nothing to make: **fresh faults** injects new ones in every batch.
 #
 # **GCN-GRU+** is our best variant. It has fresh faults too, and trains on weather exaggerated by up
 # to a half, to prepare for rougher days than it has seen. And since shared weights cannot learn
@@ -467,7 +471,7 @@ outcome_legend(ax)
 
 @explore(
     ax,
-    alt="A map of the stations, marking true faults and those found, missed and falsely flagged.",
+    alt="A map of the stations, marking faults, true positives, false negatives and positives.",
     method=list(detectors)[1:],
     size=[-2.0, -1.0, -0.5, 0.5, 0.75, 1.0, 1.5, 2.0],
     moment=(0, 9, 1),
@@ -556,7 +560,7 @@ by_time.loc[few]
 
 # %% [markdown]
 # We suspected that the overlap flattered the paper's model, and it does not: its score even rises,
-# to draw level with the ridge residual. The faults are planted afresh, so there is little to
+# to draw level with the ridge residual. The faults are injected afresh, so there is little to
 # memorise. Do not lean on the small differences, though. A split by time always tests the same five
 # months, where a handful of freak days decides the score.
 #
@@ -588,12 +592,12 @@ pressure_scores
 # | 20 °F is a very small change, hard to pick out | The neighbour median finds most such faults | It is small beside the year's range, but large beside the gap between neighbours |
 #
 # **Our choices:** the five-nearest graph, the layers' sizes, the scaling of the readings, the
-# learning rate, batches in which half of the windows are faulty, tuned thresholds, the filling of
-# gaps, pooled draws, and everything about fresh faults and GCN-GRU+.
+# learning rate, batches in which half of the windows are faulty, tuned thresholds, the imputation
+# of gaps, pooled draws, and everything about fresh faults and GCN-GRU+.
 #
 # ## Summary
 #
-# - A graph convolution mixes each sensor with its neighbours, one hop a layer. It keeps smooth
+# - A graph convolution passes messages between neighbours, one hop a layer. It keeps smooth
 #   patterns, and its cost grows with the number of links.
 # - A GRU's gates decide what to remember, which lets it compare a reading with the past.
 # - When faults are rare, accuracy says nothing. Use F1, and try a linear baseline first.

@@ -305,8 +305,9 @@ print("same eigenvectors:", np.allclose(components.directions.T, theirs.componen
 # %% [markdown]
 # ## From components to key indicators
 #
-# The paper keeps components, largest first, until their contribution rates add up to a chosen
-# share. With eigenvalues 5, 3, 1 and 1, a share of 85% takes three: 50%, then 80%, then 90%.
+# A component's contribution rate is more often called its **explained variance** ratio. The paper
+# keeps components, largest first, until these rates add up to a chosen share. With eigenvalues 5,
+# 3, 1 and 1, a share of 85% takes three: 50%, then 80%, then 90%.
 #
 # ### Exercise 3: how many components?
 #

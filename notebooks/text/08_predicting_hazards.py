@@ -619,10 +619,10 @@ score_summary("vehicle_prediction_100_car").drop(columns="seconds")
 #
 # ## Open task: fatigue in a gale
 #
-# This task has no published solution. `known` holds stretches of readings that end in strong wind,
+# This task has no published solution. `known` holds segments of readings that end in strong wind,
 # as cases × 24 steps × 14 indicators, in the order of `fleet.indicators`. `fatigued` says whether
 # each driver was fatigued one step later. Your student id chooses these. Return the probability of
-# fatigue for each stretch in `new`, which comes from another fleet.
+# fatigue for each segment in `new`, which comes from another fleet.
 #
 # The error is the **Brier score**, the mean squared difference between your probability and the
 # outcome, 0 or 1. The baseline is logistic regression on the latest blink length. Matching it earns

@@ -237,7 +237,7 @@ with seeded(0):  # the first weights are random; this makes them repeatable
 # %% [markdown]
 # ## From scores to a loss
 #
-# The highest score names the class. But accuracy makes a useless loss: a tiny change in a weight
+# The highest score picks the class. But accuracy makes a useless loss: a tiny change in a weight
 # changes no answer, so its slope is 0. We need something smooth. **Softmax** turns the scores $z$
 # into probabilities $p$, and the **cross-entropy** $L$ is large when the true class $y$ gets a low
 # one. With $k$ and $j$ numbering the classes, and the natural logarithm,

@@ -42,7 +42,7 @@ def test_the_real_front_reaches_antwerp_an_hour_and_a_half_after_brussels(vlinde
     assert 0 < peak_lag(changes["vlinder07"], changes["vlinder19"]) < 16
 
 
-def test_changes_time_a_planted_front_and_readings_fall_short(noon):
+def test_changes_time_a_injected_front_and_readings_fall_short(noon):
     falls = 6 * np.clip((np.arange(64) - np.array([[30], [20]])) / 4, 0, 1)
     assert peak_lag(*np.diff(noon - falls)) == 10
     assert 0 < peak_lag(*(noon - falls)) < 10
@@ -91,7 +91,7 @@ def test_what_the_detectors_find():
     assert jump[["drift", "stuck"]].max() < 0.05 < 0.25 < features[["drift", "stuck"]].min()
 
 
-def test_the_split_and_the_planted_faults_follow_the_protocol(split):
+def test_the_split_and_the_injected_faults_follow_the_protocol(split):
     assert len(split.train.readings) == 2400 and "vlinder05" not in split.train.readings
     healthy = draw_windows(split, split.test, 200, ["normal"])
     errors = draw_windows(split, split.test, 200, ["offset"]).own[0] - healthy.own[0]

@@ -30,7 +30,7 @@ PAPER_BASELINES = ["DFD", "NDFD", "GRU"]
 NETWORKS = ["GRU", "GCN-GRU", "GCN-GRU, fresh faults", "GCN-GRU+"]
 
 
-def test_windows_and_planted_faults():
+def test_windows_and_injected_faults():
     values = np.arange(4000.0).reshape(100, 40)
     windows = windows_ending(values, np.arange(3, 53))
     assert np.array_equal(windows[2], values[2:6])

@@ -57,7 +57,7 @@ def _sigfox_verdict(means: pd.DataFrame) -> str:
 STUDIES = [
     Study(
         "rss_cleaning",
-        "Naming readings on unseen grids",
+        "Classifying readings on unseen grids",
         "Simulated 20 x 20 grids: 60% good, 20% lost, 20% garbage, of which three quarters is 12 "
         "to 40 dB off and the rest impossibly strong. Agents play 400 grids and are tested on 100 "
         "others. A name's number is the length of the history, 3 if it has none; `nearest` fills "
@@ -71,7 +71,7 @@ STUDIES = [
     Study(
         "rss_consequences",
         "When actions change the state",
-        "The same grids, but the state holds the reading and the last two that were named good. "
+        "The same grids, but the state holds the reading and the last two that were taken as good. "
         "`supervised` learns from a flawless player's states; `shown mistakes` learns from the "
         "threshold rule's.",
         "Ours: once a mistake stays in the state, a discount could pay.",

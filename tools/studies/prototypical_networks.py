@@ -1,4 +1,4 @@
-"""Lesson 02: naming faults from a few examples."""
+"""Lesson 02: classifying faults from a few examples."""
 
 import pandas as pd
 
@@ -13,10 +13,11 @@ def _six_way(means: pd.DataFrame) -> str:
     one, five = means["1-shot"], means["5-shot"]
     met = five["residual encoder"] >= 0.95 and one["residual encoder"] >= 0.88
     return (
-        f"The paper's model, the feature encoder, names {five['feature encoder']:.0%} of windows "
-        f"from five shots, where guessing names 17%. Our aim is {'met' if met else 'missed'}: the "
-        f"residual encoder names {five['residual encoder']:.1%} ({one['residual encoder']:.1%} "
-        f"from one shot). A forest given the same channels and training windows names "
+        f"The paper's model, the feature encoder, gets {five['feature encoder']:.0%} of windows "
+        "right "
+        f"from five shots, where guessing gets 17%. Our aim is {'met' if met else 'missed'}: the "
+        f"residual encoder gets {five['residual encoder']:.1%} ({one['residual encoder']:.1%} "
+        f"from one shot). A forest given the same channels and training windows gets "
         f"{five['forest on all']:.1%}."
     )
 
@@ -24,10 +25,11 @@ def _six_way(means: pd.DataFrame) -> str:
 def _withheld(means: pd.DataFrame) -> str:
     ours, forest = means.loc["residual encoder"], means.loc["forest on support"]
     return (
-        f"Our aim is {'met' if ours['5-shot'] >= 0.9 else 'missed'}: the residual encoder names "
-        f"{ours['5-shot']:.1%} of all windows from five shots, {ours['drift']:.1%} of drifts and "
-        f"{ours['noise']:.1%} of noise. A forest on the support alone names "
-        f"{forest['5-shot']:.1%}; from one shot, the two name {ours['1-shot']:.1%} and "
+        f"Our aim is {'met' if ours['5-shot'] >= 0.9 else 'missed'}: the residual encoder gets "
+        f"{ours['5-shot']:.1%} of all windows right from five shots, "
+        f"{ours['drift']:.1%} of drifts and "
+        f"{ours['noise']:.1%} of noise. A forest on the support alone gets "
+        f"{forest['5-shot']:.1%}; from one shot, the two get {ours['1-shot']:.1%} and "
         f"{forest['1-shot']:.1%}."
     )
 
@@ -35,9 +37,9 @@ def _withheld(means: pd.DataFrame) -> str:
 def _event(means: pd.DataFrame) -> str:
     paper, ours = means.loc["feature encoder"], means.loc["residual encoder"]
     return (
-        f"From five shots the paper's model names {paper['event']:.0%} of events and "
-        f"{paper['5-shot']:.0%} of all windows; the residual encoder names {ours['event']:.0%} "
-        f"and {ours['5-shot']:.0%}. Planted events are smooth and of one shape, so real ones will "
+        f"From five shots the paper's model gets {paper['event']:.0%} of events right and "
+        f"{paper['5-shot']:.0%} of all windows; the residual encoder gets {ours['event']:.0%} "
+        f"and {ours['5-shot']:.0%}. Injected events are smooth and of one shape, so real ones will "
         "be harder."
     )
 

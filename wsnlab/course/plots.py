@@ -36,7 +36,7 @@ def network_map(
 
 
 def shade(ax: Axes, times: Any, mask: Any, colour: str, label: str | None = None) -> None:
-    """Shade the stretches of `times` at which `mask` is True."""
+    """Shade the segments of `times` at which `mask` is True."""
     for number, (start, stop) in enumerate(runs(mask)):
         end = times[min(stop, len(times) - 1)]
         name = None if number else label

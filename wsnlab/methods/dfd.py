@@ -46,7 +46,7 @@ class Ballot:
         lead = self.count(agree & trusted) - self.count(disagree & trusted)
         good = 2 * lead >= self.voters
         faulty = np.zeros_like(good)
-        while True:  # good sensors pass verdicts on, unless they contradict each other
+        while True:  # good sensors judge the others, unless they contradict each other
             cleared = self.count(agree & good[self.neighbour]) > 0
             accused = self.count(disagree & good[self.neighbour]) > 0
             settled = ~good & ~faulty & (cleared != accused)

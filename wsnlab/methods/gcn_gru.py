@@ -28,13 +28,11 @@ def normalised_adjacency(links: sparse.sparray | np.ndarray) -> sparse.csr_array
 def sparse_tensor(matrix: sparse.sparray) -> Tensor:
     """A SciPy sparse matrix as a torch one: it stores the links, not sensors x sensors numbers."""
     entries = sparse.coo_array(matrix, dtype=np.float32)
-    places = np.array(entries.coords)
-    return torch.sparse_coo_tensor(
-        places, entries.data, entries.shape, check_invariants=True
-    ).coalesce()
+    places, values = torch.tensor(np.array(entries.coords)), torch.tensor(entries.data)
+    return torch.sparse_coo_tensor(places, values, entries.shape, check_invariants=True).coalesce()
 
 
-def weights_and_bias(inputs: int, outputs: int) -> tuple[nn.Parameter, nn.Parameter]:
+def weights_and_bias(inputs: int, outputs: int) -> tuple[Tensor, Tensor]:
     """A layer's W, outputs x inputs, and its b as a column, with torch's usual first values."""
     layer = nn.Linear(inputs, outputs)
     return layer.weight, nn.Parameter(layer.bias[:, None])

@@ -25,10 +25,10 @@ class NetworkPredictor:
     def fit(
         self, inputs: np.ndarray, happened: np.ndarray, validation: np.ndarray
     ) -> "NetworkPredictor":
-        """Train until the loss stops falling on the `watched` examples, which are set aside."""
+        """Train until the loss stops falling on the `validation` examples, which are set aside."""
         _check(inputs, happened)
         if validation.shape != inputs.shape[:1] or validation.all() or not validation.any():
-            raise ValueError("watched must mark some of the examples, but not all")
+            raise ValueError("validation must mark some of the examples, but not all")
         x, y = torch.tensor(inputs).float(), torch.tensor(happened).float()
         aside = torch.tensor(validation)
         x_aside, y_aside, x, y = x[aside], y[aside], x[~aside], y[~aside]

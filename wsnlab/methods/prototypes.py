@@ -1,4 +1,4 @@
-"""Prototypical networks (Snell, Swersky and Zemel, 2017): name a thing by the nearest class mean.
+"""Prototypical networks (Snell, Swersky and Zemel, 2017): classify by the nearest class mean.
 
 Examples come as one tensor, class x example x whatever the encoder reads.
 """
@@ -25,9 +25,9 @@ def log_probabilities(queries: Tensor, centres: Tensor) -> Tensor:
 
 
 def episode_loss(embedded: Tensor, shots: int) -> Tensor:
-    """The first `shots` examples of each class are its support; the rest are queries to name."""
+    """The first `shots` examples of each class are its support; the rest are queries."""
     support, queries = _split(embedded, shots)
-    scores = log_probabilities(queries, prototypes(support))  # true class x query x named class
+    scores = log_probabilities(queries, prototypes(support))  # true class x query x predicted class
     return -scores.diagonal(dim1=0, dim2=2).mean()
 
 
@@ -78,7 +78,7 @@ def embed(encoder: nn.Module, examples: Tensor) -> Tensor:
 
 
 def confusion(embedded: Tensor, shots: int, episodes: int = 200, seed: int = 0) -> np.ndarray:
-    """How often each class (row) is given each name (column), from `shots` examples of each.
+    """How often each class (row) is taken for each (column), from `shots` examples of each.
 
     Each episode draws a new support; all the other examples are its queries.
     """
@@ -88,8 +88,8 @@ def confusion(embedded: Tensor, shots: int, episodes: int = 200, seed: int = 0) 
     shares = torch.zeros(classes, classes)
     for _ in range(episodes):
         support, queries = _split(draw_episode(embedded, available, rng), shots)
-        named = log_probabilities(queries, prototypes(support)).argmax(dim=-1)
-        shares += nn.functional.one_hot(named, classes).float().mean(dim=1)
+        predicted = log_probabilities(queries, prototypes(support)).argmax(dim=-1)
+        shares += nn.functional.one_hot(predicted, classes).float().mean(dim=1)
     return shares.double().numpy() / episodes
 
 

@@ -54,15 +54,15 @@ def join(frequent: np.ndarray, limit: int) -> np.ndarray:
     """Unite each two itemsets that differ only in their last item, unless that passes `limit`."""
     rows, size = np.arange(len(frequent)), frequent.shape[1]
     prefixes = frequent[:, :-1]
-    family = (prefixes != prefixes.take(rows - 1, axis=0)).any(axis=1).cumsum()
-    family_end = family.searchsorted(family, side="right")
-    partners = family_end - rows - 1  # the later rows of the same family
+    group = (prefixes != prefixes.take(rows - 1, axis=0)).any(axis=1).cumsum()
+    group_end = group.searchsorted(group, side="right")
+    partners = group_end - rows - 1  # the later rows of the same group
     if partners.sum() > limit:
         raise ValueError(
             f"{partners.sum():,} candidates of {size + 1} items would pass max_candidates; raise "
             f"min_support, set max_len={size}, or drop the items that are nearly always true"
         )
-    second = np.arange(partners.sum()) + (family_end - partners.cumsum()).repeat(partners)
+    second = np.arange(partners.sum()) + (group_end - partners.cumsum()).repeat(partners)
     last_items = frequent[:, -1:].take(second, axis=0)
     return np.concatenate([frequent.repeat(partners, axis=0), last_items], axis=1)
 

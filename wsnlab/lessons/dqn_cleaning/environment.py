@@ -19,9 +19,9 @@ LOOKBACKS = ("latest", "accepted", "nearest")
 
 
 class Walk:
-    """A walk along each row of `rss`. A state ends with the reading that is to be named.
+    """A walk along each row of `rss`. A state ends with the reading that is to be classified.
 
-    `recall` says which earlier readings fill the rest of the state: the "latest", the latest that
+    `lookback` says which earlier readings fill the rest of the state: the "latest", the latest that
     were "accepted" as good, or the "nearest" on the grid among those already visited.
     """
 
@@ -29,7 +29,7 @@ class Walk:
         if np.ndim(rss) != 2 or np.size(rss) == 0 or history < 1:
             raise ValueError("a walk needs readings as walk x step, and a history of at least 1")
         if lookback not in LOOKBACKS:
-            raise ValueError(f"recall is one of {', '.join(LOOKBACKS)}, not {lookback!r}")
+            raise ValueError(f"lookback is one of {', '.join(LOOKBACKS)}, not {lookback!r}")
         if lookback == "nearest" and (rss.shape[1] != CELLS or history > CELLS):
             raise ValueError(f"only a whole grid of {CELLS} readings has nearest cells")
         self.readings = np.full((len(rss), rss.shape[1] + 1), NOTHING, np.float32)
@@ -96,7 +96,7 @@ class RssGrids(VectorEnv):
         return self.walk.states, {}
 
     def step(self, actions: np.ndarray) -> tuple[Any, Any, Any, Any, dict]:
-        """Name the current readings: +1 for the right name and -1 for a wrong one."""
+        """Classify the current readings: +1 for the right class and -1 for a wrong one."""
         if self.walk is None or self.walk.step == CELLS:
             raise gymnasium.error.ResetNeeded("call reset() to start an episode")
         rewards = np.where(actions == self.grids.labels[:, self.walk.step], 1.0, -1.0)

@@ -141,8 +141,8 @@ def _median_rule(
 ) -> np.ndarray:
     """Garbage is far from the median of the cells around it, by the θ that the log rewards most."""
     logged = _gaps(logged_rss)
-    theta = max(range(4, 20), key=lambda theta: rewards[_names(logged, theta) == actions].mean())
-    return _names(_gaps(rss), theta)
+    theta = max(range(4, 20), key=lambda theta: rewards[_classify(logged, theta) == actions].mean())
+    return _classify(_gaps(rss), theta)
 
 
 def _gaps(rss: np.ndarray) -> np.ndarray:
@@ -152,7 +152,7 @@ def _gaps(rss: np.ndarray) -> np.ndarray:
     return np.abs(rss - median_of_present(around)[:, cell_of_step])
 
 
-def _names(gaps: np.ndarray, theta: float) -> np.ndarray:
+def _classify(gaps: np.ndarray, theta: float) -> np.ndarray:
     return np.where(np.isnan(gaps), EMPTY, np.where(gaps > theta, GARBAGE, GOOD))
 
 
@@ -161,5 +161,5 @@ TASK = OpenTask(
     _case,
     _median_rule,
     partial(error_rate, classes=len(CLASSES)),
-    "share of wrong names",
+    "error rate",
 )

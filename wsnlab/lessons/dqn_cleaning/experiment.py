@@ -14,7 +14,7 @@ from wsnlab.lessons.dqn_cleaning.policies import FCDQN, RLQN, supervised, tuned_
 from wsnlab.methods import dqn
 from wsnlab.methods.seeding import seeded
 
-# Each agent's kind of network, length of history and recall.
+# Each agent's kind of network, length of history and lookback.
 AGENTS = {
     "FCDQN-1": ("FCDQN", 1, "latest"),
     "FCDQN-3": ("FCDQN", 3, "latest"),
@@ -38,7 +38,7 @@ class Agent:
     rewards: np.ndarray
 
     def __call__(self, states: np.ndarray) -> np.ndarray:
-        """Name the newest reading of each state."""
+        """Classify the newest reading of each state."""
         return dqn.greedy(self.network, states)
 
 
@@ -72,11 +72,11 @@ def labelled_grids(seed: int = 0) -> tuple[Grids, Grids]:
 
 def score(policy: Policy, grids: Grids, history: int, lookback: str = "latest") -> dict[str, float]:
     """Accuracy, and the two mistakes that matter to whoever uses the cleaned data."""
-    _, names = play(policy, grids.rss, history, lookback)
+    _, predicted = play(policy, grids.rss, history, lookback)
     return {
-        "accuracy": np.mean(names == grids.labels),
-        "garbage kept": np.mean(names[grids.labels == GARBAGE] == GOOD),
-        "good removed": np.mean(names[grids.labels == GOOD] != GOOD),
+        "accuracy": np.mean(predicted == grids.labels),
+        "garbage kept": np.mean(predicted[grids.labels == GARBAGE] == GOOD),
+        "good removed": np.mean(predicted[grids.labels == GOOD] != GOOD),
     }
 
 
@@ -112,7 +112,7 @@ def rss_consequences(seed: int = 0) -> pd.DataFrame:
 
 
 def classify_packets(agent: Agent) -> dict[str, pd.DataFrame]:
-    """For each trace, a row a packet: its `rss`, the agent's `name`, and whether it is `low`.
+    """For each trace, a row a packet: its `rss`, the agent's `class`, and whether it is `low`.
 
     The packets have no labels. `low` is our own rule for the unexplained cluster, and it may use
     what the agent cannot: later packets, and the sender's gain.
@@ -128,18 +128,18 @@ def classify_packets(agent: Agent) -> dict[str, pd.DataFrame]:
     walks = pd.DataFrame({trace: rss for trace, (rss, _) in traces.items()}).to_numpy().T
     _, actions = play(agent, walks, agent.history, agent.lookback)
     return {
-        trace: pd.DataFrame({"rss": rss, "name": names[: len(rss)], "low": low})
-        for (trace, (rss, low)), names in zip(traces.items(), actions, strict=True)
+        trace: pd.DataFrame({"rss": rss, "class": predicted[: len(rss)], "low": low})
+        for (trace, (rss, low)), predicted in zip(traces.items(), actions, strict=True)
     }
 
 
 def removed_shares(classified: dict[str, dict[str, pd.DataFrame]]) -> pd.DataFrame:
-    """From each agent's named packets, the shares of the cluster and of the rest named garbage."""
+    """For each agent and trace, the shares of the cluster and of the rest called garbage."""
     rows = {}
     for agent, traces in classified.items():
         for trace, packets in traces.items():
             received = packets.dropna()
-            removed = received["name"] == GARBAGE
+            removed = received["class"] == GARBAGE
             rows[f"{agent}, {trace}"] = {
                 "low cluster removed": removed[received["low"]].mean(),
                 "main band removed": removed[~received["low"]].mean(),

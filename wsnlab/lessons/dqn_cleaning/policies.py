@@ -88,8 +88,8 @@ def tuned_rule(grids: Grids, history: int, lookback: str = "latest") -> Policy:
     copies, each = np.tile(rss, (len(settings), 1)), np.repeat(settings, len(rss), axis=0)
     candidates = []
     for gap in (gap_to_median, gap_to_closest):
-        _, names = play(_rule(gap, *each.T), copies, history, lookback)
-        right = (names.reshape(-1, *labels.shape) == labels).mean(axis=(1, 2))
+        _, predicted = play(_rule(gap, *each.T), copies, history, lookback)
+        right = (predicted.reshape(-1, *labels.shape) == labels).mean(axis=(1, 2))
         candidates.append((right.max(), _rule(gap, *settings[right.argmax()])))
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
@@ -107,7 +107,7 @@ def supervised(
 ) -> Policy:
     """The dense network, trained by cross-entropy on the states that `player` meets.
 
-    The default player makes no mistakes. That matters only if the recall is "accepted".
+    The default player makes no mistakes. That matters only if `lookback` is "accepted".
     """
     answers = iter(grids.labels.T)
     seen, _ = play(player or (lambda states: next(answers)), grids.rss, history, lookback)

@@ -61,7 +61,7 @@ def residual_features(split: WindowSplit) -> Inputs:
 
 
 def fixed_faults(split: WindowSplit) -> Draw:
-    """Batches from the paper's training set, in which the faults were planted once."""
+    """Batches from the paper's training set, in which the faults were injected once."""
     windows, truth, present = split.training
     labels = np.where(present, truth, IGNORED)
     faulty = truth.any(axis=1)
@@ -156,7 +156,7 @@ def graph_detection(
 
 
 def fit_detectors(split: WindowSplit, names: Iterable[str] = METHODS) -> dict[str, Detect]:
-    """Tune or train the named methods on the trial's training windows."""
+    """Tune or train the named methods on the split's training windows."""
     return {name: METHODS[name](split) for name in names}
 
 

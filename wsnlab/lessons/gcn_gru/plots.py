@@ -11,10 +11,10 @@ from matplotlib.lines import Line2D
 from wsnlab.palette import COLOURS
 
 MARKS: dict[str, dict[str, Any]] = {
-    "true fault": {"marker": "o", "markersize": 14, "color": COLOURS["black"], "fillstyle": "none"},
-    "found": {"marker": "o", "markersize": 8, "color": COLOURS["blue"]},
-    "missed": {"marker": "X", "markersize": 9, "color": COLOURS["red"]},
-    "false alarm": {"marker": "^", "markersize": 9, "color": COLOURS["orange"]},
+    "fault": {"marker": "o", "markersize": 14, "color": COLOURS["black"], "fillstyle": "none"},
+    "true positive (TP)": {"marker": "o", "markersize": 8, "color": COLOURS["blue"]},
+    "false negative (FN)": {"marker": "X", "markersize": 9, "color": COLOURS["red"]},
+    "false positive (FP)": {"marker": "^", "markersize": 9, "color": COLOURS["orange"]},
 }
 
 
@@ -26,10 +26,10 @@ def outcome_legend(ax: Axes) -> None:
 
 def mark_outcomes(ax: Axes, points: np.ndarray, truth: np.ndarray, flagged: np.ndarray) -> str:
     """Mark one step's faults and flags at the sensors' `points`; returns the counts in words."""
-    found, missed, false = truth & flagged, truth & ~flagged, ~truth & flagged
-    for chosen, mark in zip([truth, found, missed, false], MARKS.values(), strict=True):
+    tp, fn, fp = truth & flagged, truth & ~flagged, ~truth & flagged
+    for chosen, mark in zip([truth, tp, fn, fp], MARKS.values(), strict=True):
         ax.plot(*points[chosen].T, linestyle="", **mark)
-    return f"{found.sum()} found, {missed.sum()} missed, {false.sum()} false"
+    return f"{tp.sum()} TP, {fn.sum()} FN, {fp.sum()} FP"
 
 
 def error_bars(ax: Axes, f1: pd.Series) -> None:

@@ -25,9 +25,9 @@ def gap_from_neighbours(values: np.ndarray, sensor: int, others: np.ndarray) -> 
 
 
 def f1_score(truth: np.ndarray, flagged: np.ndarray) -> float:
-    found = np.sum(truth & flagged)
-    precision = found / flagged.sum()
-    recall = found / truth.sum()
+    true_positives = np.sum(truth & flagged)
+    precision = true_positives / flagged.sum()
+    recall = true_positives / truth.sum()
     return 2 * precision * recall / (precision + recall)
 
 
@@ -87,10 +87,10 @@ EXERCISES = [
     Exercise(
         f1_score,
         _truth_and_flags,
-        hint="(truth & flagged).sum() counts the faulty readings that were found. Divide it by "
+        hint="(truth & flagged).sum() counts the true positives. Divide it by "
         "one total for precision and by another for recall.",
         mistakes={
-            "That is accuracy, which also rewards every healthy reading left alone.": (
+            "That is accuracy, which also rewards every true negative.": (
                 lambda truth, flagged: np.mean(truth == flagged)
             ),
             "Half of the right value: the formula has a factor of 2.": (
@@ -112,7 +112,7 @@ def _case(student: np.random.Generator, draw: np.random.Generator) -> Case:
 
 
 def _median_rule(history: np.ndarray, values: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
-    """The lesson's detector, with its threshold tuned on faults planted in the history."""
+    """The lesson's detector, with its threshold tuned on faults injected in the history."""
     model = NeighbourMedian(neighbours).fit(history)
     calibration = inject_random(Network(pd.DataFrame(history)))
     seen = calibration.network.values

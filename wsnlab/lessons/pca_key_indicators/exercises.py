@@ -143,5 +143,5 @@ TASK = OpenTask(
     _case,
     baseline=_worst_reproduced,
     error=error_rate,
-    error_name="share of wrong answers",
+    error_name="error rate",
 )

@@ -136,7 +136,7 @@ EXERCISES = [
 
 
 def _windy_cases(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Stretches of readings that end in strong wind, and whether fatigue came at the next step.
+    """Segments of readings that end in strong wind, and whether fatigue came at the next step.
 
     They do not overlap and are shuffled, so that none shows another's future.
     """
@@ -144,13 +144,13 @@ def _windy_cases(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     records = fleet.records
     usable = (records["wind"] == "strong") & (records["time"] >= records["time"].unique()[HISTORY])
     steps = rng.permutation(np.flatnonzero(usable)[:: HISTORY + 1])
-    stretches = sliding_window_view(records[fleet.indicators].to_numpy(), HISTORY, axis=0)
-    return stretches[steps - HISTORY].transpose(0, 2, 1), records["fatigue"].to_numpy()[steps]
+    segments = sliding_window_view(records[fleet.indicators].to_numpy(), HISTORY, axis=0)
+    return segments[steps - HISTORY].transpose(0, 2, 1), records["fatigue"].to_numpy()[steps]
 
 
 def _case(student: np.random.Generator, draw: np.random.Generator) -> Case:
-    stretches, fatigued = _windy_cases(draw)
-    return Case((*_windy_cases(student), stretches), fatigued)
+    segments, fatigued = _windy_cases(draw)
+    return Case((*_windy_cases(student), segments), fatigued)
 
 
 def _latest_blink(known: np.ndarray, fatigued: np.ndarray, new: np.ndarray) -> np.ndarray:

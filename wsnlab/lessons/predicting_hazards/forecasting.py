@@ -89,12 +89,12 @@ class Encoder:
         self, train: pd.DataFrame, factors: Sequence[str], readings: Sequence[str] = ()
     ) -> None:
         self.levels = [(name, level) for name in factors for level in train[name].dropna().unique()]
-        self.mean, self.spread = train[list(readings)].mean(), train[list(readings)].std()
+        self.mean, self.deviation = train[list(readings)].mean(), train[list(readings)].std()
 
     def __call__(self, records: pd.DataFrame) -> np.ndarray:
         """The inputs for `records`, examples x inputs."""
         present = [records[name].isin([level]) for name, level in self.levels]
-        scaled = (records[self.mean.index] - self.mean) / self.spread.where(self.spread > 0)
+        scaled = (records[self.mean.index] - self.mean) / self.deviation.where(self.deviation > 0)
         scaled = np.nan_to_num(scaled.to_numpy(float)).clip(-5, 5)
         return np.column_stack([np.ones(len(records)), *present, scaled])
 
@@ -145,7 +145,7 @@ def split_by_vehicle(
 
 
 def learn(method: str, split: FleetSplit, seed: int = 0) -> Forecaster:
-    """Train one of `METHODS` on the trial's training examples."""
+    """Train one of `METHODS` on the split's training examples."""
     fleet, mined, train, _ = split
     if method == "majority":
         return lambda now: np.tile(train.later.mean(axis=0), (len(now), 1))
@@ -171,7 +171,7 @@ def learn(method: str, split: FleetSplit, seed: int = 0) -> Forecaster:
 
 
 def predict(method: str, split: FleetSplit, seed: int = 0) -> np.ndarray:
-    """Train a method, and return its probabilities for the trial's test examples."""
+    """Train a method, and return its probabilities for the split's test examples."""
     return learn(method, split, seed)(split.test.now)
 
 

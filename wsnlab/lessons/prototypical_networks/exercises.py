@@ -173,4 +173,4 @@ def _nearest_prototype(support: np.ndarray, queries: np.ndarray) -> np.ndarray:
     return np.linalg.norm(gaps, axis=-1).argmin(axis=1)
 
 
-TASK = OpenTask("name_windows", _case, _nearest_prototype, error_rate, "share named wrongly")
+TASK = OpenTask("name_windows", _case, _nearest_prototype, error_rate, "error rate")

@@ -24,7 +24,7 @@ from wsnlab.network import Network
 TRAINING_WINDOWS, TEST_WINDOWS = 800, 300  # of each class
 SHOTS = (1, 5)
 FOREST_EPISODES = 20  # each needs a forest of its own
-CHANNELS = ("residual", "growth", "change", "unrest", "weather", "curve")
+CHANNELS = ("residual", "growth", "change", "volatility", "weather", "curve")
 
 
 def few_shot(
@@ -34,7 +34,7 @@ def few_shot(
 
     Kinds in `withheld` are left out of training, and met first in an episode's support. `event`
     adds a regional event as a seventh class. "Forest on all" uses no support, so shots make no
-    difference to it and it cannot name a withheld kind.
+    difference to it and it cannot predict a withheld kind.
     """
     classes = [*CLASSES, "event"] if event else list(CLASSES)
     seen = [row for row, kind in enumerate(classes) if kind not in withheld]
@@ -93,12 +93,12 @@ def _forest_on_support(examples: np.ndarray, shots: int, seed: int) -> np.ndarra
 def _forest_recall(
     known: np.ndarray, labels: Sequence[int], new: np.ndarray, trees: int, seed: int
 ) -> np.ndarray:
-    """The share of each class's `new` examples that a forest grown on `known` names rightly."""
+    """The share of each class's `new` examples that a forest grown on `known` gets right."""
     # Resampling a handful of examples would leave whole classes out of a tree.
     forest = RandomForestClassifier(trees, bootstrap=known.shape[1] > max(SHOTS), random_state=seed)
     forest.fit(np.concatenate(known), np.repeat(labels, known.shape[1]))
-    named = forest.predict(np.concatenate(new)).reshape(new.shape[:2])
-    return np.mean(named == np.arange(len(new))[:, None], axis=1)
+    predicted = forest.predict(np.concatenate(new)).reshape(new.shape[:2])
+    return np.mean(predicted == np.arange(len(new))[:, None], axis=1)
 
 
 def curve_view(windows: Windows) -> np.ndarray:

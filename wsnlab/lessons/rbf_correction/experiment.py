@@ -25,8 +25,8 @@ from wsnlab.metrics import best_threshold, rmse
 from wsnlab.network import Network
 
 Corrector = Callable[[np.ndarray], np.ndarray]
-TOLERANCE = 1.0  # in units of the setting's scale: 1 °C for temperature
-INJECTIONS, EXAMPLES = 3, 500  # examples of each class from each planting
+TOLERANCE = 1.0  # in units of the split's scale: 1 °C for temperature
+INJECTIONS, EXAMPLES = 3, 500  # examples of each class from each injection
 BATCH = 512
 
 
@@ -112,14 +112,14 @@ def inject_share(split: TimeSplit, part: Network, share: float, seed: int) -> In
 
 
 class PrototypeDetector:
-    """Names each reading from the window around it, and flags those unlikely to be normal."""
+    """Classifies each reading by the window around it, and flags those unlikely to be normal."""
 
     def __init__(self, split: TimeSplit, seed: int = 0) -> None:
         self.split, self.seed = split, seed
         self.median = NeighbourMedian(split.neighbours[:, :5]).fit(split.train.values)
 
     def fit(self, share: float) -> "PrototypeDetector":
-        """Learn from faults planted in the training steps; set the threshold on fresh ones."""
+        """Learn from faults injected in the training steps; set the threshold on fresh ones."""
         rng = np.random.default_rng(self.seed)
         *injections, calibration = (
             inject_share(self.split, self.split.train, share, seed)
