@@ -19,6 +19,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    """A test on a lesson's `cells` executes that lesson, which one worker should do, once."""
+    if "cells" in item.fixturenames and item.path.parent.name == "lessons":
+        item.add_marker(pytest.mark.slow)
+        item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
 def pytest_runtest_setup(item):
     """Skip tests on downloaded data that are absent, unless WSNLAB_REQUIRE_DATA forbids it."""
     if item.get_closest_marker("data"):

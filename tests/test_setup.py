@@ -42,6 +42,7 @@ def test_copying_the_lessons_keeps_existing_work(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == [path.name for path in lessons()]
 
 
+@pytest.mark.slow
 def test_a_built_wheel_holds_the_lessons_and_their_data(tmp_path):
     def python(*arguments, **options):
         subprocess.run([sys.executable, *arguments], check=True, cwd=tmp_path, **options)

@@ -36,6 +36,7 @@ def rerun(subject: str, study: Study) -> None:
     tables = {seed: study.run(seed) for seed in track(SEEDS, study.name)}
     scores = pd.concat(tables, names=["seed", tables[0].index.name or "method"])
     path = LESSONS / subject / "scores" / f"{study.name}.csv"
+    path.parent.mkdir(exist_ok=True)
     scores.to_csv(path, float_format="%.5g", lineterminator="\n")
 
 

@@ -48,6 +48,7 @@ def scores(rows, student):
     return [float(score) for score in column(rows, student, "score")]
 
 
+@pytest.mark.slow
 def test_a_class(tmp_path):
     folder = tmp_path / "class"
     real = nbformat.read(NOTEBOOKS / NAME, as_version=4)
@@ -75,6 +76,7 @@ def test_a_class(tmp_path):
     assert sorted(folder.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_endless_and_crashing_code_costs_only_itself(tmp_path):
     folder = tmp_path / "class"
     hand_in(folder / "cell" / NAME, RUN, "while True: print('again')", F1)
@@ -87,6 +89,7 @@ def test_endless_and_crashing_code_costs_only_itself(tmp_path):
     assert "TimeoutError" in column(rows, "call", "feedback")[0]
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_the_marks_and_nothing_is_overwritten_unasked(tmp_path):
     folder = tmp_path / "class"
     hand_in(folder / "s1" / NAME, BASELINE)

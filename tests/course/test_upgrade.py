@@ -111,6 +111,13 @@ def test_a_students_own_names_and_todays_lessons_are_left_alone():
         assert translate(cells) == cells
 
 
+@pytest.mark.parametrize(
+    "cell", ["def (", "  x\n y", "'''", "\0", "%a\n" * 600, "(" * 999, ""], ids=len
+)
+def test_a_cell_that_cannot_be_parsed_is_kept_as_it_is(cell):
+    assert translate([cell]) == [cell] and not defines(cell)
+
+
 def test_lab_leaves_old_lessons_alone_writes_new_ones_and_says_so_once(tmp_path, capsys):
     with ZipFile(ARCHIVE) as archive:
         archive.extractall(tmp_path)

@@ -167,6 +167,7 @@ def test_meeting_mistakes_helps_and_the_discount_does_not():
     assert accuracy["FCDQN-3, discount 0.9"] < myopic + 0.003
 
 
+@pytest.mark.slow
 def test_rewards_start_at_guessing_and_climb_until_exploring_ends(agent):
     assert len(agent.rewards) == 400
     assert agent.rewards[:5].mean() < -80
@@ -174,6 +175,7 @@ def test_rewards_start_at_guessing_and_climb_until_exploring_ends(agent):
     assert agent.rewards[100:].min() > 240  # 80% right
 
 
+@pytest.mark.slow
 def test_q_values_are_returns_and_lie_close_at_mistakes(agent):
     grids = simulate_grids(10, seed=100)
     states, names = play(agent, grids.rss, 3)
@@ -183,6 +185,7 @@ def test_q_values_are_returns_and_lie_close_at_mistakes(agent):
     assert np.median(lead[~right]) < 0.7 * np.median(lead[right])
 
 
+@pytest.mark.slow
 def test_small_errors_and_noisy_radios_break_it(agent):
     subtle = score(agent, simulate_grids(20, seed=100, errors=(3, 3)), 3)
     noisy = score(agent, simulate_grids(20, seed=100, jitter=8), 3)

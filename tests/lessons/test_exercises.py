@@ -45,6 +45,7 @@ def test_memorised_answers_fail_on_fresh_inputs(exercise):
     assert exercise.judge(lambda *inputs: seen.pop(0), draw=1).mark == 0
 
 
+@pytest.mark.slow
 @each_task
 def test_baseline_earns_half_and_nonsense_nothing(task):
     assert task.judge(task.baseline, "s1").mark == 0.5
@@ -52,6 +53,7 @@ def test_baseline_earns_half_and_nonsense_nothing(task):
     assert task.judge(lambda *inputs: np.zeros((2, 1, 3)), "s1").mark == 0
 
 
+@pytest.mark.slow
 @each_task
 def test_data_depend_on_the_student_and_the_draw_alone(task):
     def answer(student, draw):
@@ -64,6 +66,7 @@ def test_data_depend_on_the_student_and_the_draw_alone(task):
     assert difference(answer("s1", 1), first)
 
 
+@pytest.mark.slow
 @each_task
 def test_a_memorised_or_constant_answer_earns_nothing(task):
     memorised = task.baseline(*task.example("s1", 0).inputs)

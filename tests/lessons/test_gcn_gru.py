@@ -121,6 +121,7 @@ def test_refuses_what_it_cannot_judge(sensors, steps, size, message):
         graph_detection(simulate(sensors, steps), size)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_copes_with_gaps_dead_sensors_other_units_and_no_positions(monkeypatch):
     monkeypatch.setattr(experiment, "UPDATES", 60)
@@ -132,6 +133,7 @@ def test_copes_with_gaps_dead_sensors_other_units_and_no_positions(monkeypatch):
     assert (scores["f1"][["ridge residual", "GCN-GRU+"]] > 0.85).all()
 
 
+@pytest.mark.slow
 def test_a_constant_network_and_the_same_seed_twice(monkeypatch):
     monkeypatch.setattr(experiment, "UPDATES", 20)
     split = WindowSplit(Network(pd.DataFrame(np.ones((40, 3)))), size=1.0)

@@ -81,6 +81,7 @@ def test_a_hazard_that_never_occurs_has_no_auc():
         aucs(later[:, :1], chances)
 
 
+@pytest.mark.slow
 def test_a_small_fleet_with_nothing_to_mine_still_gets_scores():
     small = simulate_fleet(vehicles=16, trips=3, minutes=5, seed=100)
     small = replace(small, records=small.records.assign(fatigue=False, radio="on"))
@@ -119,6 +120,7 @@ def test_the_papers_folds_starve_the_map():
     assert curve["highway accuracy: SOM"].diff().loc[["20%", "30%"]].sum() > 0.01
 
 
+@pytest.mark.slow
 def test_readings_predict_seconds_and_factors_hours(fleet):
     scales = mean_scores("vehicle_time_scales")
     order = scales.loc["5 s", ["mined factors", "persistence", "with readings"]]

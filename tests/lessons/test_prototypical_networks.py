@@ -35,6 +35,7 @@ def encoder(split):
     return encoder
 
 
+@pytest.mark.slow
 def test_an_embedding_does_not_depend_on_its_batch(encoder, later):
     view = as_tensor(residual_view(later))
     alone, together = proto.embed(encoder, view[:1, :1]), proto.embed(encoder, view)
@@ -76,6 +77,7 @@ def test_withheld_kinds_and_events():
     assert features["event"] > 0.6 > 0.35 > features[list(CLASSES)].max()
 
 
+@pytest.mark.slow
 def test_one_trained_shot_beats_twenty_untrained_yet_most_alarms_would_be_false(encoder, later):
     view = as_tensor(residual_view(later))
     with seeded(0):
@@ -85,6 +87,7 @@ def test_one_trained_shot_beats_twenty_untrained_yet_most_alarms_would_be_false(
     assert 0.99 * (1 - five[0, 0]) > 2 * 0.01
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "onset", "name"), [(0.5, 16, "normal"), (3, 56, "drift")])
 def test_offsets_outside_the_recipe_are_misnamed(encoder, later, size, onset, name):
     centres = proto.prototypes(proto.embed(encoder, as_tensor(residual_view(later)))[:, 1:6])
@@ -95,6 +98,7 @@ def test_offsets_outside_the_recipe_are_misnamed(encoder, later, size, onset, na
     assert np.mean(named == CLASSES.index(name)) > 0.6
 
 
+@pytest.mark.slow
 def test_another_unit_with_gaps_no_positions_and_a_withheld_kind(monkeypatch):
     monkeypatch.setattr(experiment, "TRAINING_WINDOWS", 150)
     monkeypatch.setattr(experiment, "TEST_WINDOWS", 40)

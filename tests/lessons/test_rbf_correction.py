@@ -96,6 +96,7 @@ def test_conclusions_at_sixty_per_cent():
     assert means.loc[["linear", "paper RBF", "residual RBF"], "harm"].between(0.07, 0.14).all()
 
 
+@pytest.mark.slow
 def test_another_unit_with_gaps_a_late_sensor_and_no_positions():
     readings = 100 * simulate(8, 1000, seed=100).readings + 1e5
     lost = np.random.default_rng(0).random(readings.shape) < 0.05

@@ -8,25 +8,9 @@ from scipy.special import log_softmax
 from sklearn.neighbors import NearestCentroid
 from torch import nn
 
-import wsnlab
-from wsnlab.lessons.cross_correlation.windows import draw_windows, split_by_time
-from wsnlab.lessons.prototypical_networks.experiment import as_tensor, residual_view
 from wsnlab.methods import prototypes as proto
 from wsnlab.methods.prototypes import BlockEncoder
 from wsnlab.methods.seeding import seeded
-
-
-@pytest.fixture(scope="module")
-def split():
-    return split_by_time(wsnlab.load("vlinder"))
-
-
-@pytest.fixture(scope="module")
-def encoder(split):
-    with seeded(0):
-        encoder = BlockEncoder(6)
-    proto.train(encoder, as_tensor(residual_view(draw_windows(split, split.train, 800))))
-    return encoder
 
 
 def clusters(*shape):

@@ -47,6 +47,7 @@ def test_a_member_with_a_spoilt_shard_gets_little_say():
     assert weights[0] < 0.01 and weights.sum() == pytest.approx(1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["threading", "loky"])
 def test_the_ensemble_is_the_same_on_threads_and_processes(backend):
     with parallel_config(backend=backend, n_jobs=2):
@@ -54,6 +55,7 @@ def test_the_ensemble_is_the_same_on_threads_and_processes(backend):
     np.testing.assert_array_equal(parallel.predict(X), RBFEnsemble().fit(X, Y).predict(X))
 
 
+@pytest.mark.slow
 def test_the_ensemble_is_the_same_on_a_dask_cluster(tmp_path):
     distributed = pytest.importorskip("distributed")
     options = {

@@ -59,6 +59,7 @@ def test_partitions_give_the_same_answer(partitions):
     assert apriori(onehot, partitions=partitions).equals(apriori(onehot))
 
 
+@pytest.mark.slow
 def test_runs_unchanged_on_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
     onehot = correlated(5000, 12)

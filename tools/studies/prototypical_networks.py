@@ -14,9 +14,8 @@ def _six_way(means: pd.DataFrame) -> str:
     met = five["residual encoder"] >= 0.95 and one["residual encoder"] >= 0.88
     return (
         f"The paper's model, the feature encoder, gets {five['feature encoder']:.0%} of windows "
-        "right "
-        f"from five shots, where guessing gets 17%. Our aim is {'met' if met else 'missed'}: the "
-        f"residual encoder gets {five['residual encoder']:.1%} ({one['residual encoder']:.1%} "
+        f"right from five shots, where guessing gets 17%. Our aim is {'met' if met else 'missed'}: "
+        f"the residual encoder gets {five['residual encoder']:.1%} ({one['residual encoder']:.1%} "
         f"from one shot). A forest given the same channels and training windows gets "
         f"{five['forest on all']:.1%}."
     )
@@ -26,9 +25,8 @@ def _withheld(means: pd.DataFrame) -> str:
     ours, forest = means.loc["residual encoder"], means.loc["forest on support"]
     return (
         f"Our aim is {'met' if ours['5-shot'] >= 0.9 else 'missed'}: the residual encoder gets "
-        f"{ours['5-shot']:.1%} of all windows right from five shots, "
-        f"{ours['drift']:.1%} of drifts and "
-        f"{ours['noise']:.1%} of noise. A forest on the support alone gets "
+        f"{ours['5-shot']:.1%} of all windows right from five shots, {ours['drift']:.1%} of "
+        f"drifts and {ours['noise']:.1%} of noise. A forest on the support alone gets "
         f"{forest['5-shot']:.1%}; from one shot, the two get {ours['1-shot']:.1%} and "
         f"{forest['1-shot']:.1%}."
     )

@@ -1,6 +1,6 @@
 """The code in a student's saved notebook: what it defines and uses, and where its imports moved.
 
-renames.csv gives the present home of each name that has moved. A module that is gone has none.
+renames.csv gives the present home of each name that has moved. One that is gone has none.
 """
 
 import ast
@@ -31,7 +31,7 @@ def statements(cell: str) -> list[str]:
     """A cell's top-level statements as plain Python; the cell itself if it cannot be parsed."""
     try:
         return list(map(ast.unparse, ast.parse(TransformerManager().transform_cell(cell)).body))
-    except (SyntaxError, ValueError, RecursionError):
+    except Exception:  # a student's cell may hold anything
         return [cell]
 
 
