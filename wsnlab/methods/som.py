@@ -6,6 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from wsnlab.methods.kmeans import squared_distances
+
 FINAL_ROWS_A_NODE = 20
 FINAL_WIDTH = 0.5  # in grid steps
 CHUNK = 256  # rows compared with the nodes at a time, so that the distances stay in the cache
@@ -13,16 +15,10 @@ CHUNK = 256  # rows compared with the nodes at a time, so that the distances sta
 
 def nearest(nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The index of each row's nearest node, by Euclidean distance."""
-    nodes, rows = nodes - nodes[0], rows - nodes[0]  # with no offset, single precision is enough
-    # |x - w|² = |x|² - 2 x·w + |w|², and |x|² is the same for every node.
-    weights = np.empty((nodes.shape[1] + 1, len(nodes)), np.float32)
-    weights[:-1], weights[-1] = -2 * nodes.T, np.vecdot(nodes, nodes)
-    padded = np.empty((len(rows), len(weights)), np.float32)
-    padded[:, :-1], padded[:, -1] = rows, 1
-    winners = np.empty(len(rows), np.intp)
-    for i in range(0, len(rows), CHUNK):
-        (padded[i : i + CHUNK] @ weights).argmin(axis=1, out=winners[i : i + CHUNK])
-    return winners
+    # With no offset left, single precision is enough.
+    nodes, rows = ((points - nodes[0]).astype(np.float32) for points in (nodes, rows))
+    chunks = [rows[start : start + CHUNK] for start in range(0, len(rows), CHUNK)]
+    return np.concatenate([squared_distances(chunk, nodes).argmin(axis=1) for chunk in chunks])
 
 
 def batch_update(nodes: np.ndarray, rows: np.ndarray, width: float) -> np.ndarray:
