@@ -274,11 +274,12 @@ print(f"U would hold {5000**2:,} numbers; the sparse matrix holds {large.nnz:,}"
 # \end{aligned}
 # $$
 #
-# The sigmoid $\sigma(a) = 1 / (1 + e^{-a})$ squeezes any number into 0 to 1, and $\tanh$ into −1 to
-# 1. The $W$ and $U$ are learned weights (this $U$ has nothing to do with eigenvectors, and $z$ and
-#    $c$ are not the LSTM's). The **candidate** is a proposal for the new state, and the **reset
-#    gate** sets how much of the past goes into it. The **update gate** then blends old and new:
-#    with $h_{t-1} = 0.2$, $c_t = 0.6$ and $z_t = 0.75$, the new state is $0.15 + 0.15 = 0.3$.
+# The sigmoid $\sigma(a) = 1 / (1 + e^{-a})$ squeezes any number into 0 to 1, and $\tanh$ into the
+# range from −1 to 1. The $W$ and $U$ are learned weights (this $U$ has nothing to do with
+# eigenvectors, and $z$ and $c$ are not the LSTM's). The **candidate** is a proposal for the new
+# state, and the **reset gate** sets how much of the past goes into it. The **update gate** then
+# blends old and new: with $h_{t-1} = 0.2$, $c_t = 0.6$ and $z_t = 0.75$, the new state is
+# $0.15 + 0.15 = 0.3$.
 #
 # **Predict first.** Below, the state is a single number, $W_c = 1$ and $U_c = -1$, and you hold the
 # gates. What does the state do when the update gate is 1? And when both gates are 0?

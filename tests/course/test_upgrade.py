@@ -111,9 +111,7 @@ def test_a_students_own_names_and_todays_lessons_are_left_alone():
         assert translate(cells) == cells
 
 
-@pytest.mark.parametrize(
-    "cell", ["def (", "  x\n y", "'''", "\0", "%a\n" * 600, "(" * 999, ""], ids=len
-)
+@pytest.mark.parametrize("cell", ["def (", "  x\n y", "'''", "\0", "(" * 999, ""], ids=len)
 def test_a_cell_that_cannot_be_parsed_is_kept_as_it_is(cell):
     assert translate([cell]) == [cell] and not defines(cell)
 

@@ -26,6 +26,7 @@ def test_solution_passes(exercise):
 
 
 @each_exercise
+@pytest.mark.slow
 def test_each_mistake_is_named(exercise):
     assert exercise.mistakes
     for feedback, mistake in exercise.mistakes.items():

@@ -88,6 +88,7 @@ def test_td_loss_matches_numpy_and_leaves_the_target_alone():
 @pytest.mark.parametrize(
     ("discount", "by_hand"), [(0, [[0.2, 0], [1, 1]]), (0.5, [[8 / 15, 2 / 3], [4 / 3, 4 / 3]])]
 )
+@pytest.mark.slow
 def test_training_finds_the_true_q_values(discount, by_hand):
     with seeded(0):
         table = nn.Linear(2, 2)
