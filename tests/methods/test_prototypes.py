@@ -8,25 +8,9 @@ from scipy.special import log_softmax
 from sklearn.neighbors import NearestCentroid
 from torch import nn
 
-import wsnlab
-from wsnlab.lessons.cross_correlation.windows import draw_windows, split_by_time
-from wsnlab.lessons.prototypical_networks.experiment import as_tensor, residual_view
 from wsnlab.methods import prototypes as proto
 from wsnlab.methods.prototypes import BlockEncoder
 from wsnlab.methods.seeding import seeded
-
-
-@pytest.fixture(scope="module")
-def split():
-    return split_by_time(wsnlab.load("vlinder"))
-
-
-@pytest.fixture(scope="module")
-def encoder(split):
-    with seeded(0):
-        encoder = BlockEncoder(6)
-    proto.train(encoder, as_tensor(residual_view(draw_windows(split, split.train, 800))))
-    return encoder
 
 
 def clusters(*shape):
@@ -67,7 +51,7 @@ def test_the_encoder_is_the_usual_stack_of_one_dimensional_blocks():
     encoder, windows = BlockEncoder(3).double(), clusters(5, 3, 64)
     expected = windows
     for convolution, *_ in encoder.blocks:
-        expected = nn.functional.conv1d(expected, convolution.weight[:, :, 0], padding=1)
+        expected = nn.functional.conv1d(expected, convolution.weight, padding=1)
         expected = nn.functional.batch_norm(expected, None, None, training=True)
         expected = nn.functional.max_pool1d(expected.relu(), 2)
     torch.testing.assert_close(encoder(windows), expected.flatten(1))
