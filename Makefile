@@ -3,7 +3,7 @@ BIN = .venv/bin
 ONE_THREAD = OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 INSTALL = -m pip install --disable-pip-version-check -c constraints.txt
 
-.PHONY: lab check test lint notebooks results bench peers site
+.PHONY: lab check test lint notebooks results model bench peers site
 
 lab: .venv/.course
 	$(BIN)/wsnlab lab notebooks $(ARGS)
@@ -24,6 +24,9 @@ notebooks: .venv/.course
 
 results: .venv/.course
 	$(ONE_THREAD) $(BIN)/python tools/results.py $(ONLY)
+
+model: .venv/.course
+	$(ONE_THREAD) $(BIN)/python tools/train_model.py $(ARGS)
 
 bench: .venv-bench/.peers
 	$(ONE_THREAD) PYTHONPATH=tools .venv-bench/bin/python benchmarks/report.py $(ONLY)

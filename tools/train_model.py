@@ -7,8 +7,7 @@ import numpy as np
 import torch
 from numpy.random import Generator
 from train_detector import train_detector
-from training_faults import Records, healthy_network, with_faults
-from training_records import training_records
+from training_faults import healthy_network, with_faults
 
 from wsnlab.cleaning.classification import KINDS
 from wsnlab.cleaning.correction import correct
@@ -17,18 +16,18 @@ from wsnlab.cleaning.listing import describe, faulty_segments
 from wsnlab.cleaning.model import Model
 from wsnlab.methods import prototypes
 
-UPDATES, NETWORKS, EPISODES = 18_000, 1500, 4000
+UPDATES, NETWORKS, EPISODES = 24_000, 1500, 4000
 # What the repair list calls the injected kinds that it has no word of its own for.
 CALLED = {"soft offset": "offset", "slow drift": "drift", "decaying jump": "drift", "dead": "stuck"}
 CALLED |= {"jittery freeze": "stuck", "code": "stuck"}
 WITHIN_RADIUS = 0.995  # of the training faults; the rest would be "unknown"
 
 
-def labelled_traits(model: Model, records: Records, networks: int, rng: Generator) -> torch.Tensor:
+def labelled_traits(model: Model, networks: int, rng: Generator) -> torch.Tensor:
     """Kind x fault x trait, of injected faults as `clean` itself finds and corrects them."""
     by_kind: dict[str, list[np.ndarray]] = {kind: [] for kind in KINDS}
     for _ in range(networks):
-        values, kinds, _ = with_faults(healthy_network(records, rng.integers(300, 1500), rng), rng)
+        values, kinds, _ = with_faults(healthy_network(rng.integers(300, 1500), rng), rng)
         if not kinds.any():
             continue
         judgement = judge(values, np.zeros(values.shape, np.int8), None, model.detector)
@@ -44,9 +43,9 @@ def labelled_traits(model: Model, records: Records, networks: int, rng: Generato
     return torch.tensor(np.array([rng.choice(rows, most) for rows in by_kind.values()])).float()
 
 
-def train_classifier(model: Model, records: Records, networks: int, rng: Generator) -> None:
+def train_classifier(model: Model, networks: int, rng: Generator) -> None:
     """Train the encoder by episodes, and keep each kind's mean embedding as its prototype."""
-    classifier, examples = model.classifier, labelled_traits(model, records, networks, rng)
+    classifier, examples = model.classifier, labelled_traits(model, networks, rng)
     seed = int(rng.integers(2**32))
     prototypes.train(classifier.encoder, examples, EPISODES, shots=10, queries=30, seed=seed)
     embedded = prototypes.embed(classifier.encoder, examples)
@@ -59,9 +58,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     seed = parser.parse_args().seed
-    records, model, rng = training_records(), Model(seed), np.random.default_rng(seed)
-    train_detector(model.detector, records, UPDATES, rng)
-    train_classifier(model, records, NETWORKS, rng)
+    model = Model(seed)
+    train_detector(model.detector, UPDATES, np.random.default_rng(seed))
+    train_classifier(model, NETWORKS, np.random.default_rng([seed, 2]))
     model.save()
 
 

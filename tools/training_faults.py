@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 from scipy.ndimage import maximum_filter1d
+from training_records import training_records
 
 from wsnlab.data.quantities import log_uniform, simulate_quantity, smooth
 from wsnlab.faults import distort
@@ -13,11 +14,9 @@ from wsnlab.long_faults import LONG_KINDS, distort_long, rounded_like
 from wsnlab.methods.series import interpolate, typical_size
 from wsnlab.network import resolution
 
-Records = dict[str, list[np.ndarray]]
-
-REAL_SHARE = 0.45
+REAL_SHARE = 0.4
 SIMULATED = {
-    **{"weather": 10, "pollution": 2, "humidity": 2, "river": 3, "sunlight": 2, "rain": 1},
+    **{"weather": 13, "pollution": 2, "humidity": 2, "river": 3, "sunlight": 2, "rain": 1},
     **{
         "counts": 1,
         "tides": 1,
@@ -30,21 +29,22 @@ SIMULATED = {
     "vane": 0.5,
 }
 SHORT_KINDS = ("spike", "offset", "offset", "drift", "drift", "stuck", "noise")
+SUBTLE_KINDS = ("soft offset", "slow drift", "shifted clock", "wandering")  # so drawn more often
 RARER_KINDS = ("gain", "soft offset", "dead", "wandering", "burst")
 
 
 class Example(NamedTuple):
-    """Sensor x time readings, each one's kind of fault or "", and how much it counts in the loss."""
+    """Sensor x time readings, each one's kind of fault or "", and its weight in the loss."""
 
     values: np.ndarray
     kinds: np.ndarray
     weight: np.ndarray
 
 
-def healthy_network(records: Records, steps: int, rng: Generator) -> np.ndarray:
+def healthy_network(steps: int, rng: Generator) -> np.ndarray:
     """Sensor x time readings of 1 to 12 sensors, with gaps."""
-    sensors = int(rng.choice([1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 8, 10, 12]))
-    values = _real(records, sensors, steps, rng) if rng.random() < REAL_SHARE else None
+    sensors = int(rng.choice([1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 6, 6, 9, 9, 12]))
+    values = _real(sensors, steps, rng) if rng.random() < REAL_SHARE else None
     if values is None:
         shares = np.array(list(SIMULATED.values()))
         kind = rng.choice(list(SIMULATED), p=shares / shares.sum())
@@ -62,8 +62,9 @@ def healthy_network(records: Records, steps: int, rng: Generator) -> np.ndarray:
     return values
 
 
-def _real(records: Records, sensors: int, steps: int, rng: Generator) -> np.ndarray | None:
+def _real(sensors: int, steps: int, rng: Generator) -> np.ndarray | None:
     """A piece of a real record, thinned in time and perhaps rounded; None if it is too short."""
+    records = training_records()
     shares = np.sqrt([len(tables) for tables in records.values()])
     tables = records[rng.choice(list(records), p=shares / shares.sum())]
     table = tables[rng.integers(len(tables))]
@@ -86,42 +87,43 @@ def with_faults(healthy: np.ndarray, rng: Generator) -> Example:
     """Inject short faults, long ones, both or none."""
     values, kinds = healthy.copy(), np.full(healthy.shape, "", object)
     weight, filled = np.ones(healthy.shape), np.stack([interpolate(row) for row in healthy])
-    units, resolutions = fault_units(filled, rng), [resolution(row) for row in healthy]
-    code = rng.choice(
-        [0, filled.mean() + rng.choice([-1, 1]) * log_uniform(rng, 1, 1e3) * np.ptp(filled)]
-    )
+    units, resolutions = deviations(filled), [resolution(row) for row in healthy]
+    far = filled.mean() + rng.choice([-1, 1]) * log_uniform(rng, 1, 1000) * np.ptp(filled)
+    code = rng.choice([0, far])  # what this make of probe reports when it is dead
     for sensor, span, kind in _plan(healthy.shape, rng):
         truth, unit = filled[sensor, span], units[sensor]
         if any(kinds[sensor, span]) or not unit:
             continue
-        large = rng.random() < 0.25
-        size = unit * log_uniform(rng, *((12, 150) if large else (3, 16))) * rng.choice([-1, 1])
-        if kind == "code":
-            wrong = np.full(len(truth), code)
-        else:
-            wrong = draw_fault(truth, kind, size, rng)
+        sizes = (12, 150) if rng.random() < 0.15 else (2.5, 14)
+        size = unit * log_uniform(rng, *sizes) * rng.choice([-1, 1])
+        wrong = np.full(len(truth), code) if kind == "code" else draw_fault(truth, kind, size, rng)
         wrong = rounded_like(wrong, resolutions[sensor])
         error = np.abs(wrong - truth) / unit
         if np.mean(wrong != truth) < 0.3 and kind != "loose wire":
             continue  # such as a gauge that sticks at 0 in dry weather
         values[sensor, span], kinds[sensor, span] = wrong, kind
         # Nobody can tell where a faint error begins, so it counts neither way.
-        reach = 1 if kind == "loose wire" else 5
-        plain = (maximum_filter1d(error, reach) > 1.5) | (kind in ("stuck", "jittery freeze"))
+        faint = 0.7 if kind in SHORT_KINDS else 2
+        plain = maximum_filter1d(error, 1 if kind == "loose wire" else 5) > faint
+        plain |= kind in ("stuck", "jittery freeze")
         # A spike is one reading and a drift a thousand, yet each is one fault.
-        weight[sensor, span] = plain * np.clip(np.sqrt(60 / len(truth)), 0.7, 8)
+        weight[sensor, span] = plain * np.clip(np.sqrt(60 / len(truth)), 0.8, 8)
     gaps = np.isnan(healthy)
     return Example(np.where(gaps, np.nan, values), kinds, np.where(gaps, 0, weight))
 
 
-def fault_units(filled: np.ndarray, rng: Generator) -> np.ndarray:
-    """About each sensor's deviation from a regression on the others, or its changes' if alone."""
+def deviations(filled: np.ndarray) -> np.ndarray:
+    """The unit of each sensor's faults: its deviation from a ridge regression on the others.
+
+    `fault_unit` will not do, since it is one for all sensors, and these may differ a hundredfold.
+    """
     changes = np.diff(filled).std(axis=1)
     if len(filled) == 1 or not changes.all():
         return 2 * changes
     covariance = np.cov(filled)
-    covariance += np.diag(covariance.diagonal()) * log_uniform(rng, 1e-4, 1e-2)
-    return np.diag(np.linalg.inv(covariance)) ** -0.5
+    inverse = np.linalg.inv(covariance + np.diag(covariance.diagonal()) / 50)
+    weights = inverse / inverse.diagonal()[:, None]
+    return np.maximum(1.2 * (weights @ filled).std(axis=1), changes / 10)
 
 
 def draw_fault(healthy: np.ndarray, kind: str, size: float, rng: Generator) -> np.ndarray:
@@ -158,17 +160,20 @@ def _plan(shape: tuple[int, ...], rng: Generator) -> Iterator[tuple[int, slice, 
         sensor = int(rng.integers(sensors))
         for _ in range(rng.integers(2, 5)):
             yield sensor, _span(steps, int(log_uniform(rng, 1, steps / 8)), rng), "code"
-    if rng.random() < 0.5:
-        for sensor in rng.permutation(sensors)[: rng.integers(1, max(sensors // 3, 1) + 1)]:
-            kinds = (*LONG_KINDS, "stuck", "noise", "gain", "dead", "wandering", "shifted clock")
-            length = int(steps * rng.choice([rng.uniform(0.1, 0.4), log_uniform(rng, 0.02, 0.2)]))
+    if rng.random() < (0.65 if sensors > 2 else 0.35):
+        for sensor in rng.permutation(sensors)[: max(sensors // 3, 1)]:
+            kinds = (*LONG_KINDS, *SUBTLE_KINDS, "stuck", "noise", "gain", "dead")
+            length = int(
+                steps
+                * (rng.uniform(0.1, 0.4) if rng.random() < 0.7 else log_uniform(rng, 0.02, 0.2))
+            )
             span = slice(steps - length, steps) if rng.random() < 0.3 else _span(steps, length, rng)
             if length > 8:
                 yield int(sensor), span, rng.choice(kinds)
     if rng.random() < 0.3:
         for _ in range(rng.poisson(sensors * steps * log_uniform(rng, 2e-4, 4e-3))):
             yield int(rng.integers(sensors)), _span(steps, 1, rng), "spike"
-    if rng.random() < 0.55:
+    if rng.random() < 0.6:
         share = log_uniform(rng, 0.01, 0.08)
         for _ in range(1 + rng.poisson(share * sensors * steps / 25)):
             kind = rng.choice(SHORT_KINDS if rng.random() < 0.85 else RARER_KINDS)

@@ -1,6 +1,7 @@
 """The real records that the detector is trained on: for each data set, a table a quantity."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -101,6 +102,7 @@ DATASETS = (
 )
 
 
+@cache
 def training_records() -> dict[str, list[np.ndarray]]:
     """Each data set's quantities, as time x sensor arrays."""
     return {load.__name__: [table.to_numpy(float) for table in load()] for load in DATASETS}
