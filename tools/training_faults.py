@@ -9,8 +9,8 @@ from scipy.ndimage import maximum_filter1d
 from training_records import training_records
 
 from wsnlab.data.quantities import log_uniform, simulate_quantity, smooth
-from wsnlab.faults import distort
-from wsnlab.long_faults import LONG_KINDS, distort_long, rounded_like
+from wsnlab.faults import distort, round_to
+from wsnlab.long_faults import LONG_KINDS, distort_long
 from wsnlab.methods.series import interpolate, typical_size
 from wsnlab.network import resolution
 
@@ -97,7 +97,7 @@ def with_faults(healthy: np.ndarray, rng: Generator) -> Example:
         sizes = (12, 150) if rng.random() < 0.15 else (2.5, 14)
         size = unit * log_uniform(rng, *sizes) * rng.choice([-1, 1])
         wrong = np.full(len(truth), code) if kind == "code" else draw_fault(truth, kind, size, rng)
-        wrong = rounded_like(wrong, resolutions[sensor])
+        wrong = wrong[0] + round_to(wrong - wrong[0], resolutions[sensor])
         error = np.abs(wrong - truth) / unit
         if np.mean(wrong != truth) < 0.3 and kind != "loose wire":
             continue  # such as a gauge that sticks at 0 in dry weather

@@ -59,11 +59,6 @@ def distort_long(
     return distort(healthy, kind, size, rng)
 
 
-def rounded_like(wrong: np.ndarray, step: float) -> np.ndarray:
-    """Faulty readings at the sensor's resolution: extra digits would give them away."""
-    return wrong[0] + round_to(wrong - wrong[0], step)
-
-
 def inject_long(
     network: Network, kinds: Sequence[str], sizes: tuple[float, float] = (3, 8), seed: int = 0
 ) -> Injection:
@@ -81,9 +76,10 @@ def inject_long(
         length = max(int(steps * rng.uniform(0.1, 0.35)), 2)
         start = steps - length if rng.random() < 1 / 3 else int(rng.integers(steps - length))
         span, size = slice(start, start + length), float(unit * random_sizes(sizes, rng))
-        wrong = distort_long(interpolate(values[:, sensor])[span], kind, size, rng)
+        true = interpolate(values[:, sensor])[span]
+        wrong = distort_long(true, kind, size, rng)
+        wrong = true[0] + round_to(wrong - true[0], resolution(values[:, sensor]))
         truth[span, sensor] = ~np.isnan(values[span, sensor])
-        wrong = rounded_like(wrong, resolution(values[:, sensor]))
         values[span, sensor] = np.where(truth[span, sensor], wrong, np.nan)
         faults.append(Fault(sensor, start, start + length, kind, size))
     return Injection(healthy.with_values(values), healthy, faults, truth)

@@ -5,7 +5,7 @@
 # it. Nobody can point to a week in which all was well. The dates are in an unfamiliar order, and
 # some of the temperatures are −999.
 #
-# Every experiment so far began with healthy data and faults that we had planted ourselves. This
+# Every experiment so far began with healthy data and faults that we had injected ourselves. This
 # lesson does without both. We follow one function, `wsnlab.clean`, from a raw file to a repair
 # list, first on Vlinder's real faults and then on a file of yours.
 #
@@ -21,8 +21,8 @@
 # | 1. Read | What is in the file? | new |
 # | 2. Relate | Which sensors can vouch for each other? | correlation, lesson 01 |
 # | 3. Estimate | What should each have read? | ridge regression, lessons 03 and 05 |
-# | 4. Weigh | Is a fault the better explanation? | thresholds and base rates, lessons 00 and 07 |
-# | 5. Name | What kind of fault is it? | prototypes, lesson 02 |
+# | 4. Detect | Is a fault the better explanation? | convolutions, graphs and the GRU, lessons 02 and 05 |
+# | 5. Classify | What kind of fault is it? | prototypes, lesson 02 |
 # | 6. Correct | What was the truth, give or take? | correction, lesson 03 |
 
 # %%
@@ -35,14 +35,17 @@ import pandas as pd
 
 import wsnlab
 from wsnlab import faults, graph, metrics
-from wsnlab.cleaning import naming
-from wsnlab.cleaning.neighbours import families, related
-from wsnlab.cleaning.trial import fault_unit, plant, trial
-from wsnlab.course import COLOURS, explore, score_summary, show, show_source, start_lesson
-from wsnlab.course.upload import Upload
-from wsnlab.lessons.clean_your_own_data.plots import fault_browser, flag_map
-from wsnlab.methods.linear import NeighbourRegression
-from wsnlab.methods.median import NeighbourMedian
+from wsnlab.cleaning.trial import plant, trial
+from wsnlab.course import COLOURS, explore, mean_scores, show, show_source, start_lesson
+from wsnlab.lessons.clean_your_own_data import (
+    NeighbourMedian,
+    NeighbourRegression,
+    UNetGRU,
+    Upload,
+    correlation_graph,
+    fault_browser,
+    flag_map,
+)
 
 lesson = start_lesson("09")
 
@@ -146,24 +149,24 @@ thermometers = calm.readings.iloc[:, 5:11].rename(columns=lambda name: f"°C {na
 hygrometers = humidity.readings.iloc[:, 5:9].rename(columns=lambda name: f"% {name[-2:]}")
 mixed = thermometers.join(hygrometers)
 mixed["battery"] = 3 - np.random.default_rng(0).exponential(1e-4, len(mixed)).cumsum()
-likeness = mixed.diff(12).corr()
+correlation = mixed.diff(12).corr()
 
 fig, ax = plt.subplots(figsize=(8, 3.4))
-image = ax.imshow(likeness, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto")
-ax.set_xticks(range(len(likeness)), likeness.columns)
-ax.set_yticks(range(len(likeness)), likeness.columns)
+image = ax.imshow(correlation, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto")
+ax.set_xticks(range(len(correlation)), correlation.columns)
+ax.set_yticks(range(len(correlation)), correlation.columns)
 ax.set(xlabel="column", ylabel="column", title="The columns sort themselves by quantity")
 fig.colorbar(image, label="correlation of hourly changes")
 show(fig, "A correlation matrix with a block of thermometers, one of hygrometers, and a blank row.")
 
 # %%
-groups = [list(mixed.columns[members]) for members in families(related(mixed.to_numpy()))]
-groups
+neighbours = correlation_graph(mixed.to_numpy().T)
+{name: list(mixed.columns[near]) for name, near in zip(mixed, neighbours, strict=True)}
 
 # %% [markdown]
-# Humidity falls as temperature rises, hence the blue; the battery follows neither. `clean` links
-# two columns only if their changes correlate positively, beyond chance, and are of a similar size.
-# Linked columns form a **family**, and each family is judged on its own.
+# Humidity falls as temperature rises, hence the blue; the battery follows neither. `clean` gives
+# each column up to eight neighbours, the most alike first, and takes only those whose changes
+# correlate positively and beyond chance.
 #
 # A column without neighbours can still be checked for spikes and for sticking. It cannot be
 # checked for an offset, and the result must say so instead of calling it good.
@@ -178,7 +181,7 @@ groups
 # healthy we need the weights. `clean` goes round it a few times: fit, flag, and fit again without
 # the flagged readings. This works as long as most readings are healthy.
 #
-# What is left is the residual, $r_{i,t} = x_{i,t} - \hat{x}_{i,t}$. We plant an offset of 1.5 °C in
+# What is left is the residual, $r_{i,t} = x_{i,t} - \hat{x}_{i,t}$. We inject an offset of 1.5 °C in
 # one station, and look at the residual and at its **jump**, $r_{i,t} - r_{i,t-1}$.
 
 # %%
@@ -197,17 +200,17 @@ axes[0].set(
 )
 axes[1].set(xlabel="days", ylabel="jump (°C)")
 show(
-    fig, "A residual that wanders as far as the planted offset, and its jumps, with two tall ones."
+    fig, "A residual that wanders as far as the injected offset, and its jumps, with two tall ones."
 )
 
 # %% [markdown]
 # A healthy residual wanders, because each garden has weather of its own. But it wanders
 # *slowly*. The fault gives itself away by a jump up, a spell on one side, and a matching jump
-# down. No threshold on single readings can use that; we need to judge whole stretches.
+# down. No threshold on single readings can use that; we need to judge whole segments.
 #
-# ## 4. Weigh
+# ## 4. Detect
 #
-# For any stretch there are two explanations: the sensor is faulty, or it is healthy. We ask how
+# For any segment there are two explanations: the sensor is faulty, or it is healthy. We ask how
 # probable the readings would be under each, and multiply the ratio by how the two compared before
 # we looked. That is Bayes' rule, and in logarithms it is a sum:
 #
@@ -281,51 +284,57 @@ def draw(ax, p=0.5):
 # hour, and at sunrise it moves at every step. Our simple odds would call those nights faults, and
 # be very sure of it.
 #
-# So `clean` asks how often this sensor was changing *just before and after* the run, and what its
-# neighbours did meanwhile. It weighs offsets, drifts, spikes and noise in the same way, against
-# what it has learned about healthy jumps in this very network. A stretch is *faulty* when the odds
-# favour a fault, and *suspect* when they come close. That is why there is no threshold for you to
-# set: the yardstick comes from the data, in whatever unit they are.
+# We could mend the formula: ask how often the sensor was changing just before the run, whether it
+# leapt when the run ended, what its neighbours did meanwhile. Then we would need another formula
+# for drifts, and another for noise, and each would be wrong in some new way for rain or sunlight.
 #
-# ## 5. Name
-#
-# A fault that has been found gets the name of the nearest **prototype**, as in
-# [lesson 02](02_prototypical_networks.ipynb). There, an encoder learned the space from labelled
-# windows. Your file has none, so here the space is five **traits** of a fault's shape, each from 0
-# to 1, and the prototypes are written down. The traits ask whether the fault is *brief*, whether
-# the readings are *flat*, and whether the error is *scattered*, *growing*, or *proportional* to the
-# reading.
+# So `clean` *learns* the log odds. Each reading gets a row of **features**, such as its residual,
+# its jump and the length of its run, each divided by what is usual for that sensor so that no unit
+# is left. The mean of the neighbours' features is added, which is lesson 05's graph convolution.
+# A small network then turns the rows into $\Lambda$. It was trained once, on faults injected into
+# real and simulated records of many quantities. Vlinder was not among them.
 
 # %%
-pd.DataFrame(naming.PROTOTYPES, naming.TRAITS).T
-
-# %%
-show_source(naming.name)
+show_source(UNetGRU.forward)
 
 # %% [markdown]
-# Take an error that grows from 2 to 4 °C. Half of its final size is growth, so its "growing" is 0.5
-# and its other traits are 0. That lies 0.5 from the offset's prototype and 0.35 from the drift's,
-# so it is a drift. A fault far from every prototype is "unknown": the answer that lesson 02's
-# softmax could not give.
+# Read it as a zoom. Each `zoom_out` is a convolution, as in lesson 02, that makes the series four
+# times shorter, so after four of them one position covers 256 steps. A GRU reads that short series
+# in both directions. Each `zoom_in` then lengthens it again and adds back the detail from the way
+# down. In this way a reading's verdict can depend both on the step before it and on last week.
 #
-# Pass faults that you have named yourself as `examples=`, and they move these prototypes or add new
-# ones.
+# A trained network can be sure and wrong, above all about something that it has never met. So its
+# word alone only makes a reading *suspect*, and a suspect reading is kept. To be *faulty*, a segment
+# needs evidence that no real event would leave: two neighbours that saw nothing of it, or a sharp
+# edge at both ends, or a flat line.
+#
+# ## 5. Classify
+#
+# A fault that has been found gets the kind of the nearest **prototype**, as in
+# [lesson 02](02_prototypical_networks.ipynb). An encoder embeds the shape of its error, and each
+# kind's prototype is the mean embedding of the training faults of that kind. A fault far from every
+# prototype is "unknown": the answer that lesson 02's softmax could not give.
+#
+# Pass faults that you have labelled yourself as `examples=`, and they move these prototypes or add
+# new ones. An example of kind "healthy" overrules the detector.
 #
 # ## 6. Correct
 #
-# The faulty readings are replaced by the estimate from healthy neighbours, anchored to the sensor's
-# own good readings on either side, as in lesson 03. An offset or a drift has not destroyed the
-# signal, so it is subtracted instead, where that is more certain.
+# The faulty readings are now treated as missing, and **imputed**: filled with estimates. `clean`
+# fits a ridge regression that predicts each step's readings from the steps before, for all the
+# neighbours at once, and chooses the missing values that make those predictions come out best. That
+# draws on the neighbours, and on the sensor's own good readings to either side. An offset or a drift
+# has not destroyed the signal, so it is subtracted instead, where that is more certain.
 #
 # An estimate without a margin invites too much trust, so each comes with a **90% interval**: a
 # range that should hold the truth nine times in ten.
 #
-# To find it, we rehearse. Hide stretches of healthy readings, "correct" them, and note each
+# To find it, we make a **calibration set**. Hide segments of healthy readings, "correct" them, and note each
 # **error**, the truth less the estimate. If the middle 90% of those errors run from −0.4 to
 # +0.7 °C, an estimate of 15.0 gets the interval 14.6 to 15.7. This needs no bell curve. `clean`
 # refines the idea by letting the width grow with the distance to the nearest good reading.
 #
-# ### Exercise 3: an interval from a rehearsal
+# ### Exercise 3: an interval from a calibration set
 #
 # Return the two ends for one `estimate`, from an array of `errors` and a `level` such as 0.9.
 # `np.quantile(errors, q)` is the value that a share `q` of the errors lie below.
@@ -342,14 +351,6 @@ lesson.check(interval)
 # %% [markdown]
 # ## All six stages, on real faults
 #
-# Here is the function itself. It first sets aside runs so long that they need no neighbour's
-# opinion, which is how it sees a freeze. Then it forms the families; `judge` does the rounds of
-# estimating and weighing, and the corrections; and the `ledger` names and collects what was found.
-
-# %%
-show_source(wsnlab.clean)
-
-# %% [markdown]
 # We hand over the bare table: no positions, no list of known faults.
 
 # %%
@@ -367,9 +368,9 @@ show(fig, "Flags by station and day. Station 5 and three bands across all statio
 # faulty (4) are changed, and the missing (9) filled in. Note that "not judged" is not "good": it
 # says that nothing could have shown a fault there.
 #
-# `result.faults` is the repair list, a row a fault. Its `confidence` is the odds turned into a
-# number from 0.5 to 1, cautiously, so use it to rank faults and not as a probability. Here are the longest faults after the last freeze,
-# leaving out `vlinder05`.
+# `result.faults` is the repair list, a row a fault. Its `confidence` is the detector's
+# probability, which assumes that faults are as common as in its training, so use it only to rank
+# them. Here are the longest faults after the last freeze, leaving out `vlinder05`.
 
 # %%
 after_freezes = result.faults[result.faults["start"] > "2022-09-09 12:00Z"]
@@ -390,38 +391,39 @@ fault_browser(result)
 # the corrected value is missing, which is the honest answer. Elsewhere, notice how an interval is
 # narrow next to good readings and widens away from them.
 #
-# The slider ends with the faults of lowest confidence. Some of those are probably weather: a shower that hit one station, or the sun
-# reaching its shield. From the numbers alone, neither you nor the program can always tell.
+# The slider ends with the faults of lowest confidence. Some of those are probably weather: a shower
+# that hit one station, or the sun reaching its shield. From the numbers alone, neither you nor the
+# program can always tell.
 #
 # ## How far can you trust it?
 #
 # Your data have no labels, so you cannot count the mistakes. But you can do what we have done all
-# through the course: plant faults, clean again, and see which come back.
+# through the course: inject faults, clean again, and see which come back.
 #
 # So that any network can be tested alike, we count sizes in **fault units**, where one unit is how
-# far a typical sensor strays from its neighbours' median. We plant everything from the faint to the
+# far a typical sensor strays from its neighbours' median. We inject everything from the faint to the
 # blatant. Beside `clean` runs lesson 00's detector, with an advantage: its threshold is tuned on
 # the answers.
 
 # %%
-unit = fault_unit(quiet)
-planted = plant(quiet, share=0.06, sizes=(0.25, 6), seed=0)
-found = wsnlab.clean(planted.network)
+unit = faults.fault_unit(quiet)
+injected = plant(quiet, share=0.06, sizes=(0.25, 6), seed=0)
+found = wsnlab.clean(injected.network)
 
-values = planted.network.values
+values = injected.network.values
 gap = np.abs(values - NeighbourMedian(model.neighbours).fit(values).predict(values))
 flagged = {
     "clean": found.flags.to_numpy() == 4,
-    "neighbour median": gap > metrics.best_threshold(planted.truth, gap),
+    "neighbour median": gap > metrics.best_threshold(injected.truth, gap),
 }
 pd.DataFrame(
-    {name: metrics.reading_scores(planted.truth, f) for name, f in flagged.items()}
+    {name: metrics.reading_scores(injected.truth, f) for name, f in flagged.items()}
 ).T.round(3)
 
 # %%
 fig, ax = plt.subplots(figsize=(8, 3))
 for name, mask in flagged.items():
-    table = metrics.fault_scores(planted.faults, mask).query("kind != 'stuck'")  # it has no size
+    table = metrics.fault_scores(injected.faults, mask).query("kind != 'stuck'")  # it has no size
     sums = table.groupby(np.ceil(table["size"].abs() / unit) - 0.5)[["flagged", "readings"]].sum()
     ax.plot(sums["flagged"] / sums["readings"], marker="o", label=name)
 ax.set(xlabel=f"size of the fault (units of {unit:.1f} °C)", ylabel="share of its readings found")
@@ -435,36 +437,29 @@ show(fig, "Recall rises with the size of the fault, far higher for clean than fo
 
 # %%
 truth, low, high = quiet.values, found.lower.to_numpy(), found.upper.to_numpy()
-replaced = planted.truth & ~np.isnan(low)
+replaced = injected.truth & ~np.isnan(low)
 print(f"The 90% intervals hold {np.mean(((low <= truth) & (truth <= high))[replaced]):.0%}.")
 
 # %% [markdown]
-# That was one run on one network, with many faint faults. The next table is stored, from
-# `make results`: faults of 3 to 8 units, five seeds, five networks. A kind's row gives the share of
-# its readings found, "named" the share of found faults named rightly, "false flags" the false alarm
-# rate, "error ratio" the corrections' RMSE over the neighbour median's, and "coverage" the share of
-# intervals that held.
+# That was one run, on faults of our own making. Real ones are the harder test. At five sites on the
+# Logan River in Utah, technicians went through a year of readings and marked the faulty ones. The
+# next table is stored, from `make results`. The "three checks" are those that most networks run: a
+# plausible range, a test for spikes and a test for flat lines. titanlib and SaQC are quality-control
+# packages, and PyOD is a collection of outlier detectors.
 
 # %%
-score_summary("cleaning").T
+real = pd.concat([mean_scores("cleaning_real_faults"), mean_scores("cleaning_peers_real")])
+real.loc[["clean", "three checks", "without the range", "titanlib", "SaQC", "PyOD"]].round(3)
 
 # %% [markdown]
-# How would other tools do? titanlib and SaQC are quality-control packages for weather and
-# environmental data, and PyOD is a collection of outlier detectors. Here is the stored F1 of each on
-# the same planted faults, over three seeds. Their thresholds were tuned *on the answers*, which you
-# could never do with real data; `clean` ran with its defaults.
-
-# %%
-score_summary("cleaning_peers")
-
-# %% [markdown]
-# `clean` leads by a wide margin. Bear in mind that it was designed with these kinds of fault, and
-# these networks, in view, while the others are general tools.
+# Every row but the first had its thresholds tuned *on the answers*, for each quantity, which you
+# could never do with your own data. `clean` ran with its defaults. Tuned so, SaQC does about as
+# well. What a trained detector buys you is that nobody has to tune it.
 
 # %% [markdown]
 # ## Where it breaks
 #
-# Planted faults test only the faults that we thought of. Here are three more: a station that reads
+# Injected faults test only the faults that we thought of. Here are three more: a station that reads
 # 3 °C too high from the first day to the last, one that creeps up by 3 °C over the whole time, and
 # a software update that adds 3 °C to *every* station for six hours.
 
@@ -521,7 +516,7 @@ fault_browser(my_result)
 
 # %% [markdown]
 # If many sensors have a "fault" at the same moment, suspect the logger or the reading of the file
-# before the sensors. Then measure how far to trust the result. `trial` plants faults of 3 to 8
+# before the sensors. Then measure how far to trust the result. `trial` injects faults of 3 to 8
 # units in your data and scores what comes back.
 
 # %%
@@ -529,7 +524,7 @@ my_scores = trial(mine)
 my_scores.round(3)
 
 # %% [markdown]
-# Your data's real faults count as false flags here, since nobody planted them. And if a kind is
+# Your data's real faults count as false flags here, since nobody injected them. And if a kind is
 # seldom found, then its absence from your repair list means little. In the humidity, that kind is
 # "stuck": it is rounded to whole percents, so healthy sensors often hold still for an hour. A fault
 # that is missed is not corrected either, which can push the error ratio above 1.
@@ -545,9 +540,10 @@ my_scores.round(3)
 #
 # - Read what the reader assumed. Align readings, and leave gaps as gaps.
 # - Changes show who is whose neighbour, and jumps in the residual show where a fault begins.
-# - Log odds weigh a whole stretch, and are only as good as your picture of health.
+# - Log odds weigh a whole segment, and are only as good as your picture of health. A detector can
+#   learn that picture, but replace a reading only on evidence that no real event would leave.
 # - Keep the raw readings, say what was not judged, and put an interval on each correction.
-# - Without labels, plant faults to measure trust. That says nothing of faults you did not imagine.
+# - Without labels, inject faults to measure trust. That says nothing of faults you did not imagine.
 #
 # ## Open task: the term project
 #
@@ -581,7 +577,7 @@ lesson.check(repair, STUDENT)
 # 1. What the reader assumed, and how you checked it against the file.
 # 2. The repair list, with three faults that you believe and one that you doubt, and your reasons.
 # 3. How large a fault must be to be found, by kind, beside a simple baseline.
-# 4. One fault that this network could have and `clean` would miss. Plant it, and try a method from
+# 4. One fault that this network could have and `clean` would miss. Inject it, and try a method from
 #    another lesson on it. A careful negative result is worth as much as a success.
 #
 # ## References

@@ -134,8 +134,10 @@ def test_showers_that_every_gauge_catches_are_kept():
     rain = pd.DataFrame(showers * rng.uniform(0.5, 1.5, (2000, 6))).round(1)
     dry_step = np.flatnonzero(showers == 0)[500]
     rain.iloc[dry_step, 0] = 40
-    faulty = (clean(rain).flags == 4).to_numpy()
-    assert faulty[dry_step, 0] and faulty[rain > 0].mean() < 0.05
+    rain.iloc[np.flatnonzero(showers == 0)[900], 1] = 999
+    flags = clean(rain).flags.to_numpy()
+    assert flags[dry_step, 0] == 3  # it may be a cloudburst
+    assert np.array_equal(flags == 4, rain == 999)
 
 
 def test_the_top_of_a_short_healthy_record_is_no_ceiling():

@@ -9,7 +9,6 @@ import pytest
 from execute import twins
 
 from wsnlab import metrics
-from wsnlab.cleaning import naming
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +27,9 @@ def test_the_small_export_keeps_its_gaps(cells):
 
 
 def test_the_columns_sort_themselves_by_quantity(cells):
-    names = list(cells["mixed"])
-    assert cells["groups"] == [names[:6], names[6:10], ["battery"]]
+    quantity = np.repeat([0, 1, 2], [6, 4, 1])
+    assert all((quantity[near] == quantity[i]).all() for i, near in enumerate(cells["neighbours"]))
+    assert [len(near) > 1 for near in cells["neighbours"]] == [True] * 10 + [False]
 
 
 def test_the_offset_hides_in_the_residual_but_not_in_its_jumps(cells):
@@ -43,9 +43,10 @@ def test_healthy_runs_are_far_longer_than_independent_repeats_allow(cells):
     assert np.mean(lengths >= 20) > 100 * cells["repeat"] ** 19
 
 
-def test_an_error_that_grows_from_half_is_a_drift():
-    traits = np.array([[0.5 * (trait == "growing") for trait in naming.TRAITS]])
-    assert list(naming.name(traits, naming.PROTOTYPES)) == ["drift"]
+def test_tuned_saqc_alone_comes_close_on_real_faults(cells):
+    f1 = cells["real"]["f1"]
+    assert f1["clean"] == pytest.approx(f1["SaQC"], abs=0.04)
+    assert f1["clean"] > f1[["three checks", "without the range", "titanlib", "PyOD"]].max()
 
 
 def test_the_real_faults_are_found_and_a_freeze_is_left_empty(cells):
@@ -58,12 +59,12 @@ def test_the_real_faults_are_found_and_a_freeze_is_left_empty(cells):
 
 
 def test_large_faults_are_found_and_faint_ones_are_not(cells):
-    planted, unit = cells["planted"], cells["unit"]
+    injected, unit = cells["injected"], cells["unit"]
     ours, median = (
-        metrics.reading_scores(planted.truth, f)["f1"] for f in cells["flagged"].values()
+        metrics.reading_scores(injected.truth, f)["f1"] for f in cells["flagged"].values()
     )
     assert ours > median + 0.2
-    table = metrics.fault_scores(planted.faults, cells["flagged"]["clean"]).query("kind != 'stuck'")
+    table = metrics.fault_scores(injected.faults, cells["flagged"]["clean"]).query("kind != 'stuck'")
     faint, large = table[table["size"].abs() < unit], table[table["size"].abs() > 3 * unit]
     assert faint["flagged"].sum() < 0.6 * faint["readings"].sum()
     assert large["flagged"].sum() > 0.9 * large["readings"].sum()

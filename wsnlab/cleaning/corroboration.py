@@ -7,6 +7,7 @@ from wsnlab.faults import runs
 from wsnlab.methods.median import median_of_present
 from wsnlab.methods.neighbour_ridge import Comparison
 from wsnlab.methods.series import quantile, run_lengths, typical_size
+from wsnlab.methods.shift import has_step, has_trend
 
 FEWEST = 24  # readings; fewer show no habits to break
 PLAUSIBLE, LIKELY, SURE = 0.1, 0.5, 0.8  # the detector's probabilities of a fault
@@ -14,7 +15,7 @@ BRIEF, FLAT = 3, 6  # readings: the most in a spike, and the fewest equal ones i
 PLAIN = 3.0  # times what is large for a healthy sensor: no longer a matter of doubt
 ABSURD = 10.0  # times the highest healthy reading anywhere near: no event is so large
 WEAK = 0.5  # the residual's size over the sensor's own: such neighbours count as one witness
-NEAR = 0.02  # of the healthy range: as good as on its floor
+NEAR = 0.02  # of the healthy range: as good as on its floor or ceiling
 RESTING, LASTING, HALF = 0.35, 0.1, 0.4  # shares of a record
 
 
@@ -26,30 +27,42 @@ def corroborate(
     `values` holds every sensor's readings, and `series` the same standardised.
     """
     present = ~np.isnan(series[sensor])
-    x, p, witnesses = series[sensor, present], p[present], comparison.witnesses[sensor, present]
+    x, witnesses = series[sensor, present], comparison.witnesses[sensor, present]
     if len(x) < FEWEST or x.min() == x.max():
         return np.full(len(x), NOT_JUDGED, np.int8)
+    p, flat = _by_runs(x, p[present])
     residual, found = x - comparison.estimate[sensor, present], p > LIKELY
-    large = typical_size(residual[~found], 0.9)
-    disagrees = np.abs(residual) > PLAIN * np.maximum(large, comparison.scatter[sensor, present])
+    large, scatter = typical_size(residual[~found], 0.9), comparison.scatter[sensor, present]
+    disagrees = np.abs(residual) > PLAIN * np.maximum(large, scatter)
     flags = np.where(witnesses > 0, GOOD, NOT_JUDGED).astype(np.int8)
     flags[(p > PLAUSIBLE) | _leaps(x) | (disagrees & (witnesses > 0))] = SUSPECT
+    # The detector looks for a faulty minority. These are records that it cannot divide so.
+    rest = ~found & (witnesses > 0)
+    if has_step(residual[rest]) or has_trend(residual[rest], PLAIN * scatter.mean()):
+        flags[:] = SUSPECT
     if not found.any():
         return flags
 
     own, others = values[sensor, present], values[comparison.neighbours[sensor]][:, present]
-    flat, unexplained = (
-        _flat(x, found),
-        large / typical_size(x[~found] - quantile(x[~found], 0.5), 0.9, 1),
-    )
-    if unexplained > WEAK:
-        witnesses = witnesses.clip(max=1)
-    faulty = _evidence(own, residual, witnesses, p, flat, disagrees)
-    faulty &= ~_may_be_an_event(own, others, found, flat, unexplained > WEAK) | (residual < 0)
-    disputed, everywhere = _disputed(own, others, found, flat)
-    flags[everywhere] = SUSPECT
-    flags[faulty & ~disputed] = FAULTY
+    weak = large > WEAK * typical_size(x[~found] - quantile(x[~found], 0.5), 0.9)
+    faulty = _evidence(own, residual, witnesses.clip(max=1 if weak else None), p, flat, disagrees)
+    faulty &= ~_may_be_an_event(own, others, found, flat, weak or not len(others))
+    disputed, all_of_it = _disputed(own, others, found & ~flat, ~found)
+    flags[:] = SUSPECT if all_of_it else flags
+    flags[faulty & (flat | (not disputed))] = FAULTY
     return flags
+
+
+def _by_runs(x: np.ndarray, p: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One probability for all of a run of equal readings; and True where a run is unusually long."""
+    values, lengths = run_lengths(x)
+    starts = lengths.cumsum() - lengths
+    by_run = (np.add.reduceat(p, starts) / lengths + np.maximum.reduceat(p, starts)) / 2
+    # Coarse rounding makes long runs too. Those on a floor or a ceiling say nothing of that.
+    usual = (by_run < PLAUSIBLE) & (values > values.min()) & (values < values.max())
+    long = max(FLAT, PLAIN * quantile(lengths[usual] * 1.0, 0.9))
+    p = np.where(np.repeat(lengths >= FLAT, lengths), np.repeat(by_run, lengths), p)
+    return p, np.repeat(lengths >= long, lengths)
 
 
 def _leaps(x: np.ndarray) -> np.ndarray:
@@ -58,14 +71,6 @@ def _leaps(x: np.ndarray) -> np.ndarray:
     there, back = change[:-1], -change[1:]
     far = np.minimum(np.abs(there), np.abs(back)) > 2 * PLAIN * typical_size(change, 0.9)
     return far & (there * back > 0)
-
-
-def _flat(x: np.ndarray, found: np.ndarray) -> np.ndarray:
-    """True in runs of one value that are long, also beside those that coarse rounding makes."""
-    _, lengths = run_lengths(x)
-    lengths = np.repeat(lengths, lengths)
-    between = ~found & (x > quantile(x[~found], 0)) & (x < quantile(x[~found], 1))
-    return lengths >= max(FLAT, PLAIN * quantile(lengths[between] * 1.0, 0.75))
 
 
 def _evidence(
@@ -81,7 +86,8 @@ def _evidence(
     low, high = (quantile(own[~found], share) for share in (0, 1))
     beyond = np.maximum(low - own, own - high)  # below 0 within the healthy range
     # Switched off, shut or saturated: flat, but for a reason.
-    at_rest = flat & ((own == 0) | (np.abs(beyond) <= NEAR * (high - low)))
+    at_limit = (own == own.min()) | (own == own.max())
+    at_rest = flat & ((own == 0) | (at_limit & (beyond <= LASTING * (high - low))))
     jumps = np.abs(np.diff(residual, prepend=-np.inf, append=np.inf))  # the ends count as sharp
     sharp = jumps > PLAIN * typical_size(jumps[1:-1][~found[1:]], 0.9)
     for start, stop in runs(found):
@@ -91,8 +97,7 @@ def _evidence(
             continue
         edges = sharp[max(start - 1, 0) : start + 2].any() and sharp[stop - 1 : stop + 2].any()
         far = np.median(beyond[span]) > high - low
-        backed[span] = seen_by >= 2 or (edges and (seen_by >= 1 or brief or far))
-        backed[span] |= flat[span]
+        backed[span] = flat[span] | (seen_by >= 2 or (edges and (seen_by >= 1 or brief or far)))
         if seen_by < 2 or not disagrees[span].any():
             backed[span] &= ~at_rest[span]
     return backed
@@ -101,7 +106,7 @@ def _evidence(
 def _may_be_an_event(
     own: np.ndarray, others: np.ndarray, found: np.ndarray, flat: np.ndarray, alone: bool
 ) -> np.ndarray:
-    """True where a high reading may be a lamp, a kettle or a shower, as the sensor mostly rests."""
+    """True where a sensor that mostly rests may be reading a lamp, a kettle or a local shower."""
     healthy = own[~found]
     floor, top = quantile(healthy, 0.02), quantile(healthy, 1)
     active = ~found & (own > floor + NEAR * (top - floor))
@@ -110,31 +115,28 @@ def _may_be_an_event(
     standby = alone and jitter and abs(top) < np.max(own) / ABSURD
     if not standby and active.sum() > (1 - RESTING) * len(healthy):
         return np.zeros(len(own), bool)
+    possible = own >= quantile(healthy, 0) - NEAR * (top - floor)
     if standby or active.sum() < FEWEST:
-        return np.ones(len(own), bool)
+        return possible
     absurd = own - floor > ABSURD * (max(top, quantile(others, 0.999, top)) - floor)
-    stuck = (
-        flat & (own < top) & (flat[active].mean() < LASTING)
-    )  # it seldom holds still when active
-    return ~absurd & ~stuck
+    stuck = flat & (own < top) & (flat[active].mean() < LASTING)  # when active, it is seldom still
+    return possible & ~absurd & ~stuck
 
 
 def _disputed(
-    own: np.ndarray, others: np.ndarray, found: np.ndarray, flat: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Where the rest of the record may be what is wrong; and where all of it is then suspect.
+    own: np.ndarray, others: np.ndarray, blamed: np.ndarray, rest: np.ndarray
+) -> tuple[bool, bool]:
+    """Whether the `rest` of the record may be what is wrong; and whether it is then suspect too.
 
     Residuals only say that two parts disagree. The neighbours' plain readings may say which is
     right. Failing that, we believe the larger part, if it includes the start.
     """
-    blamed, nowhere = found & ~flat, np.zeros(len(own), bool)
     if blamed.mean() < LASTING:
-        return nowhere, nowhere
+        return False, False
     gaps = np.abs(own - median_of_present(others.T)) if len(others) else np.zeros(len(own))
-    inside, outside = quantile(gaps[blamed], 0.5), quantile(gaps[~found], 0.5)
+    inside, outside = quantile(gaps[blamed], 0.5), quantile(gaps[rest], 0.5)
     if inside > 2 * outside:
-        return nowhere, nowhere
+        return False, False
     if outside > PLAIN * inside or blamed.mean() >= HALF:
-        return ~flat, ~nowhere
-    from_the_start = blamed[:FEWEST].mean() > 0.5
-    return ~flat & (from_the_start or not len(others)), nowhere
+        return True, True
+    return bool(blamed[:FEWEST].mean() > 0.5 or not len(others)), False

@@ -1,4 +1,4 @@
-"""Measure an offset or a drift from a sensor's residuals, so that it can be subtracted.
+"""Find and measure an offset or a drift in a sensor's residuals, so that it can be subtracted.
 
 Such a fault leaves the signal intact. A healthy residual r follows r_t = a r_(t-1) + e_t, with a
 near 1, so a shift is best seen in the innovations e_t at its two edges: generalised least squares.
@@ -6,10 +6,33 @@ near 1, so a shift is best seen in the innovations e_t at its two edges: general
 
 import numpy as np
 
-from wsnlab.methods.series import typical_size
+from wsnlab.methods.series import quantile, typical_size
 
 MISFIT = 1.6  # times the healthy innovations; beyond that, the fault is more than a shift
 SLOPED = 12.0  # the gain in squared, standardised misfit that earns a drift its second weight
+PARTS = 8  # of a record: a change that lasts for one is more than a passing event
+EDGE = 3.0  # times the rarest healthy jumps
+STEADY = 0.95  # the correlation with time that a wandering residual seldom reaches
+
+
+def has_step(residual: np.ndarray) -> bool:
+    """Whether the residual makes a jump unlike its others, and stays where it lands."""
+    part, jumps = len(residual) // PARTS, np.diff(residual)
+    if part < PARTS:
+        return False
+    at = part + int(np.abs(jumps[part - 1 : -part]).argmax())
+    moved = quantile(residual[at : at + part], 0.5) - quantile(residual[at - part : at], 0.5)
+    rare = typical_size(jumps, 1 - min(0.03, PARTS / len(jumps)), default=np.inf)
+    return bool(min(abs(jumps[at - 1]), 2 * moved * np.sign(jumps[at - 1])) > EDGE * rare)
+
+
+def has_trend(residual: np.ndarray, least: float) -> bool:
+    """Whether the residual moves steadily one way from end to end, and by more than `least`."""
+    if len(residual) < PARTS**2:
+        return False
+    levels = np.array([quantile(part, 0.5) for part in np.array_split(residual, PARTS)])
+    far = np.ptp(levels) > max(least, EDGE * typical_size(np.diff(residual)))
+    return bool(far and abs(np.corrcoef(levels, np.arange(PARTS))[0, 1]) > STEADY)
 
 
 def autoregression(residual: np.ndarray) -> tuple[float, float]:

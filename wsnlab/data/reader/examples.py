@@ -36,9 +36,8 @@ def labelled_spans(examples: pd.DataFrame | None, readings: pd.DataFrame) -> lis
         if kind == "dropout":
             continue  # a gap needs no prototype
         try:
-            first, stop = readings.index.slice_locs(
-                *(_time(t, readings.index) for t in (start, end))
-            )
+            first, _ = readings.index.slice_locs(start=_time(start, readings.index))
+            _, stop = readings.index.slice_locs(end=_time(end, readings.index))
         except (KeyError, TypeError, ValueError) as error:
             raise ValueError(f"an example's times are not like the data's: {error}") from None
         if not np.isfinite(readings.iloc[first:stop, column]).any():
