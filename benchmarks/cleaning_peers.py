@@ -46,7 +46,8 @@ its neighbours' median and its usual bias. The river's sites have no positions, 
 a radius that holds 5 or 10 buddies; thresholds 2, 3 and 5; `min_std` 0.5 and 1 |
 | SaQC | `flagConstants` | windows of 6, 12, 20, 30 and 96 steps |
 | SaQC | `flagRange`, on residuals | 2, 3, 5 and 8 units to either side |
-| SaQC | `flagOffset`, on readings and on residuals | up to 62 steps; `thresh` 1, 2 and 3; `tolerance` 1 and 2 |
+| SaQC | `flagOffset`, on readings and on residuals | up to 62 steps; \
+`thresh` 1, 2 and 3; `tolerance` 1 and 2 |
 | SaQC | `flagUniLOF`, on readings and on residuals | thresholds 1.5 and 3 |
 | SaQC | `flagByScatterLowpass` | windows of 6 and 12 steps; thresholds 1, 2 and 4 |
 | PyOD | `IForest`, `ECOD` | on the residual from the neighbour median, its change, \

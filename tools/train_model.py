@@ -27,7 +27,7 @@ def labelled_traits(model: Model, networks: int, rng: Generator) -> torch.Tensor
     """Kind x fault x trait, of injected faults as `clean` itself finds and corrects them."""
     by_kind: dict[str, list[np.ndarray]] = {kind: [] for kind in KINDS}
     for _ in range(networks):
-        values, kinds, _ = with_faults(healthy_network(rng.integers(300, 1500), rng), rng)
+        values, kinds, _ = with_faults(healthy_network(int(rng.integers(300, 1500)), rng), rng)
         if not kinds.any():
             continue
         judgement = judge(values, np.zeros(values.shape, np.int8), None, model.detector)

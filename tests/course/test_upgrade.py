@@ -78,7 +78,9 @@ def test_a_released_lesson_finds_all_its_names_once_translated(name):
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             exec(ast.unparse(node), namespace)
-    gone = {"families", "naming", "related"} if name.startswith("09") else set()  # of `clean`'s core
+    gone = (
+        {"families", "naming", "related"} if name.startswith("09") else set()
+    )  # of `clean`'s core
     assert uses(text) - defines(text) - set(namespace["__builtins__"]) == gone
     for dotted in re.findall(r"\bwsnlab(?:\.\w+)+", text):
         assert pkgutil.resolve_name(dotted) is not None

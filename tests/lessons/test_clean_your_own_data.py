@@ -64,7 +64,9 @@ def test_large_faults_are_found_and_faint_ones_are_not(cells):
         metrics.reading_scores(injected.truth, f)["f1"] for f in cells["flagged"].values()
     )
     assert ours > median + 0.2
-    table = metrics.fault_scores(injected.faults, cells["flagged"]["clean"]).query("kind != 'stuck'")
+    table = metrics.fault_scores(injected.faults, cells["flagged"]["clean"]).query(
+        "kind != 'stuck'"
+    )
     faint, large = table[table["size"].abs() < unit], table[table["size"].abs() > 3 * unit]
     assert faint["flagged"].sum() < 0.6 * faint["readings"].sum()
     assert large["flagged"].sum() > 0.9 * large["readings"].sum()

@@ -54,7 +54,7 @@ def corroborate(
 
 
 def _by_runs(x: np.ndarray, p: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """One probability for all of a run of equal readings; and True where a run is unusually long."""
+    """One probability for a whole run of equal readings; and True in the unusually long runs."""
     values, lengths = run_lengths(x)
     starts = lengths.cumsum() - lengths
     by_run = (np.add.reduceat(p, starts) / lengths + np.maximum.reduceat(p, starts)) / 2

@@ -47,11 +47,11 @@ def features(
         constants = [span / scale["residual"], span / scale["change"], scale["residual"] / usual]
         constants += [scale[n] / scale["innovation"] for n in ("residual", "change", "resolution")]
         constants += [scale["tails"], scale["surge"], median(s["surge"] for s in scales)]
-        constants += [min(np.count_nonzero(message[-1]), LONG_RECORD) / 256]
+        constants += [min(int(np.count_nonzero(message[-1])), LONG_RECORD) / 256]
         innovation, witnesses = message[1], comparison.witnesses[sensor]
+        shared = np.abs(messages).mean(axis=0) * bool(near)  # a graph convolution
         rows = [
-            *message,
-            *(sum(np.abs(m) for m in messages) * (bool(near) / len(messages))),  # graph convolution
+            *(*message, *shared),
             *(*squeezed, *np.abs(squeezed[:2]), witnesses.clip(max=1), witnesses.clip(max=4) / 2),
             *(np.abs(innovation), uniform_filter1d(np.abs(innovation), patterns.NEARBY)),
             *map(patterns.rarity, message[1:3], np.sum(tallies, axis=0)),

@@ -45,7 +45,7 @@ def steps_of(index: pd.Index) -> tuple[np.ndarray, np.ndarray]:
     waits = np.diff(times[order])
     steps = np.round(waits / typical_size(waits, 0.5, default=1)).clip(1, LONGEST_WAIT)
     # In a log of bursts, the empty steps must not outnumber the rows many times over.
-    steps = steps.clip(max=max(2, 2 * len(times) // max(np.count_nonzero(steps > 1), 1)))
+    steps = steps.clip(max=max(2, 2 * len(times) // max(int(np.sum(steps > 1)), 1)))
     return order, np.append(0, steps.cumsum()).astype(int)
 
 

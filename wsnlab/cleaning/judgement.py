@@ -7,7 +7,7 @@ import pandas as pd
 
 from wsnlab.cleaning.corroboration import corroborate
 from wsnlab.cleaning.detection import detect
-from wsnlab.cleaning.quantities import COUNTER, PLAIN, Quantity, plausible_range
+from wsnlab.cleaning.quantities import ANGLE, COUNTER, PLAIN, Quantity, plausible_range
 from wsnlab.cleaning.result import FAULTY, GOOD, MISSING, NOT_JUDGED, SUSPECT
 from wsnlab.methods.series import centre_and_spread, standardise
 from wsnlab.methods.unet_gru import UNetGRU
@@ -27,7 +27,8 @@ def judge(
     values: np.ndarray, given: np.ndarray, nearest: np.ndarray | None, detector: UNetGRU
 ) -> Judgement:
     """Judge sensor x step `values`. `given` holds the flags that the user has set, and else 0."""
-    quantities, views, owners = [], [], []
+    quantities, views = [], []
+    owners: list[int] = []  # the sensor of each view
     least = np.zeros_like(given)  # the flag that a reading gets whatever the detector says
     for sensor, row in enumerate(values):
         row = np.where(given[sensor] == FAULTY, np.nan, row)
@@ -48,6 +49,8 @@ def judge(
     estimate, neighbours = np.full(values.shape, np.nan), [np.zeros(0, int)] * len(values)
     for view, sensor in enumerate(owners):
         present, kind = ~np.isnan(series[view]), quantities[sensor].kind
+        if kind == ANGLE:  # in a calm, vanes part company for hours, so their word is weak
+            comparison.witnesses[view] = comparison.witnesses[view] > 0
         verdict = corroborate(view, seen, series, chances[view], comparison)
         if kind == COUNTER:  # an odd increment makes every later total odd, but none can be mended
             verdict = verdict.clip(max=SUSPECT)

@@ -83,7 +83,7 @@ def fault_table(
         for i, rows, kind in segments
         for confidence in [probability[i, rows].mean()]
     ]
-    for sensor in np.flatnonzero((flags == MISSING).any(axis=1)):
+    for sensor in np.flatnonzero((flags == MISSING).any(axis=1)).tolist():
         absent = flags[sensor] == MISSING
         usual, gaps = quantile(np.diff(np.flatnonzero(~absent)) * 1.0, 0.5, 1), runs(absent)
         long = gaps[np.diff(gaps)[:, 0] >= SHORTEST_DROPOUT * usual]

@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from wsnlab.methods.series import changes, quantile, typical_size
+from wsnlab.methods.series import ROUND_OFF, changes, quantile, typical_size
 
 PLAIN, COUNTER, ANGLE = "plain", "counter", "angle"
 TURNS = ((0, 360), (-180, 360), (0, 2 * np.pi), (-np.pi, 2 * np.pi))  # the start, and a full turn
 STRAYS = 0.05  # the share of readings or changes that may break the pattern, being faults
-LEAP = 10  # times a counter's large increments
+LEAP = 10  # times a usual large change: no longer the same process
+POINTS = 8  # on the coarsest compass
+REST = 0.01  # the share of readings at one end of the range that makes it a floor or a ceiling
+BEYOND = 0.2  # of the healthy range: a gap may hide a new extreme, but hardly a larger one
 
 
 class Quantity:
@@ -15,7 +18,8 @@ class Quantity:
 
     def __init__(self, values: np.ndarray) -> None:
         readings = values[~np.isnan(values)]
-        self.start, self.turn = next((t for t in TURNS if _wraps(readings, *t)), (0, 0))
+        dials = [dial for dial in TURNS if _wraps(readings, *dial)]
+        self.start, self.turn = dials[0] if dials else (0.0, 0.0)
         self.direction = next((sign for sign in (1, -1) if _counts(sign * readings)), 0)
         self.kind = COUNTER if self.direction else ANGLE if self.turn else PLAIN
 
@@ -40,11 +44,8 @@ class Quantity:
             leaps = np.flatnonzero(np.abs(change) > LEAP * large)
             for away, back in zip(leaps[:-1], leaps[1:], strict=True):
                 before = totals[away] - change[away]
-                resumed = (
-                    0
-                    <= totals[back] - before
-                    <= min((back - away + 1) * 2 * large, abs(change[away]) / 2)
-                )
+                growth = min((back - away + 1) * 2 * large, abs(change[away]) / 2)
+                resumed = before <= totals[back] <= before + growth
                 # A shower between two resets leaps away and back too.
                 wrong[away:back] |= resumed and before > lowest and not wrong[away - 1]
         return wrong & ~np.isnan(values)
@@ -58,7 +59,7 @@ class Quantity:
         return values
 
     def restrain(self, ends: np.ndarray, steps: np.ndarray, healthy: np.ndarray) -> np.ndarray:
-        """Bring estimates (row 0) at `steps`, and their intervals, to what the sensor could read."""
+        """Bring the estimates at `steps`, and their intervals, to what the sensor could read."""
         if self.kind == ANGLE:
             margins = (ends - ends[0]).clip(-self.turn / 2, self.turn / 2)
             return self.start + (ends[0] - self.start) % self.turn + margins
@@ -67,17 +68,13 @@ class Quantity:
             ends, totals = self.direction * ends, self.direction * healthy
             known = np.flatnonzero(~np.isnan(totals))
             gap = np.searchsorted(known, steps)
-            before, after = np.pad(totals[known], 1, constant_values=(-np.inf, np.inf))[
-                [gap, gap + 1]
-            ]
+            padded = np.pad(totals[known], 1, constant_values=(-np.inf, np.inf))
+            before, after = padded[gap], padded[gap + 1]
             ends = np.where(before <= after, ends.clip(before, after), np.nan)  # or else a reset
             for piece in np.split(ends, np.flatnonzero(np.diff(gap)) + 1, axis=1):
                 piece[:] = np.maximum.accumulate(piece, axis=1)
             ends = self.direction * ends
         return ends
-
-
-REST, BEYOND = 0.01, 0.2
 
 
 def plausible_range(healthy: np.ndarray) -> tuple[float, float]:
@@ -92,8 +89,8 @@ def plausible_range(healthy: np.ndarray) -> tuple[float, float]:
 def _counts(readings: np.ndarray) -> bool:
     """Whether the readings hardly ever fall, other than to start again from the bottom."""
     change = np.diff(readings)
-    rises, falls = change > 1e-12 * np.abs(readings[1:]), change < -1e-12 * np.abs(readings[1:])
-    if rises.sum() < 3 or falls.sum() > rises.sum() / 3:
+    rises, falls = (sign * change > ROUND_OFF * np.abs(readings[1:]) for sign in (1, -1))
+    if rises.sum() < 3 or falls.sum() > rises.sum() / 3:  # a switch falls as often as it rises
         return False
     resets = readings[1:] <= readings.min() + STRAYS * typical_size(change[falls], 0.5)
     return bool(np.sum(falls & ~resets) <= STRAYS * rises.sum())
@@ -113,6 +110,7 @@ def _wraps(readings: np.ndarray, start: float, turn: float) -> bool:
     # A lamp that goes from 0 to 350 lux also jumps so far, but always from the same value.
     lower_ends = np.unique(np.minimum(on_dial[wraps], on_dial[wraps + 1]))
     varied = len(lower_ends) >= min(len(wraps) / 2, 3)
-    varied &= len(np.unique(on_dial)) >= 8 and np.mean(on_dial == on_dial.min()) < 0.5
-    short = len(wraps) > 0 and turn - np.median(jumps[wraps]) < min(turn / 3.3, 10 * jumps.mean())
+    varied &= len(np.unique(on_dial)) >= POINTS and np.mean(on_dial == on_dial.min()) < 0.5
+    # Random jumps of over half a turn have 0.35 of a turn left to go, at the median.
+    short = len(wraps) and turn - np.median(jumps[wraps]) < min(0.3 * turn, LEAP * jumps.mean())
     return bool(short and varied and np.ptp(on_dial) > 0.9 * turn)

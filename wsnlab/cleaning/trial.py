@@ -83,7 +83,7 @@ def plant(
 
 
 def score(injection: Injection, result: Cleaned) -> pd.Series:
-    """How well the injected faults were found, classified and corrected. Known faults do not count."""
+    """How well the injected faults were found, classified and corrected, less the known ones."""
     healthy, truth = injection.healthy, injection.truth
     flagged = result.flags.to_numpy() == FAULTY
     scores = reading_scores(truth[scored(healthy)], flagged[scored(healthy)])

@@ -97,7 +97,9 @@ def fill(x: np.ndarray, gaps: np.ndarray, model: Autoregression) -> np.ndarray:
     products = (flat.T @ np.hstack(list(weighted))).reshape(order + 1, sensors, -1, sensors)
     ties = np.stack([np.trace(products, -d, 0, 2) for d in range(order + 2)])
     innovations = lagged(x - model.mean, order) @ flat.T
-    slope = sum(innovations[k : len(x) - 2 * order + k] @ weighted[k] for k in range(order + 1))
+    slope = np.zeros((len(x) - 2 * order, sensors))  # of the squared innovations, at each reading
+    for lag, matrix in enumerate(weighted):
+        slope += innovations[lag : lag + len(slope)] @ matrix
 
     width = int((np.searchsorted(step, step + order, "right") - np.arange(len(step))).max())
     code = np.append(step * sensors + sensor, np.full(width - 1, len(x) * sensors))

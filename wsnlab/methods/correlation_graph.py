@@ -1,4 +1,4 @@
-"""Find each sensor's neighbours from the readings alone: those whose changes are most like its own."""
+"""Find each sensor's neighbours from the readings: those whose changes are most like its own."""
 
 from collections.abc import Iterator
 

@@ -29,8 +29,10 @@ def estimates(
             supported[start:stop] = stop - start <= LONGEST_OUTAGE
         # A long outage is cut short, but not out: its two sides must not meet.
         kept = np.flatnonzero(supported | (distance_to(~silent) <= FEWEST))
-        values = healthy[np.ix_(members, kept)]
-        gaps = needed[np.ix_(members, kept)] & supported[kept] & np.isin(members, wanted)[:, None]
+        values = healthy[members].take(kept, axis=1)
+        gaps = (
+            needed[members].take(kept, axis=1) & supported[kept] & np.isin(members, wanted)[:, None]
+        )
         if not gaps.any():
             continue
         floor, power = _scale(values)

@@ -39,7 +39,8 @@ def robust_ridge(inputs: np.ndarray, target: np.ndarray, penalty: float) -> np.n
         deviation = 1.5 * typical_size(errors, 0.5, default=1)  # as for a bell curve
         lasting = uniform_filter1d(errors.clip(max=5 * deviation), len(errors) // PERIODS + 1)
         say = 1 / (1 + (errors / (2 * deviation)) ** 2)
-        say /= 1 + (lasting / (2 * typical_size(lasting, 0.4, default=1))) ** 6
+        with np.errstate(over="ignore"):  # beside a perfect fit, any error is infinitely bad
+            say /= 1 + (lasting / (2 * typical_size(lasting, 0.4, default=1))) ** 6
         weighted = inputs.T * say
         gram = weighted @ inputs
         ridge = penalty * deviation**2 + 1e-9 * gram.diagonal()  # a perfect fit stays solvable

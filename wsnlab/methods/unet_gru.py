@@ -14,7 +14,7 @@ PRIOR = -3.0  # the log odds of a fault before any training: faults are rare
 
 
 class Block(nn.Conv1d):
-    """A convolution that adds what it finds to its input, which makes a deep stack easy to train."""
+    """A convolution that adds what it finds to its input, so that a deep stack still trains."""
 
     def __init__(self, channels: int, width: int = 5) -> None:
         super().__init__(channels, channels, width, padding="same")
