@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from tqdm.auto import tqdm
+
 Item = TypeVar("Item")
 
 
 def track(items: Iterable[Item], label: str) -> Iterator[Item]:
     """Go through `items`, with a progress bar if that takes more than a moment."""
-    from tqdm.auto import tqdm
-
     bar = tqdm(items, desc=label, leave=False, delay=0.5, mininterval=0.25, disable=None)
     try:
         for item in items:

@@ -1,4 +1,4 @@
 """A file a subcommand, each with `add_arguments(parser)` and `run(options)`.
 
-They import what they need inside `run`, so that `wsnlab --help` answers at once.
+They import what is slow to load inside `run`, so that no command waits for another's torch.
 """

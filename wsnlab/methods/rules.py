@@ -108,6 +108,7 @@ def count_in_parts(bits: np.ndarray, candidates: np.ndarray, partitions: int) ->
 
 def strong_rules(itemsets: pd.DataFrame, min_confidence: float = 0.85) -> pd.DataFrame:
     """mlxtend's association rules with at least `min_confidence`. There may be none."""
+    # Not at the top: this import turns on deprecation warnings for the whole program.
     from mlxtend.frequent_patterns import association_rules
 
     if not 0 <= min_confidence <= 1:
