@@ -48,8 +48,8 @@ def only_loopback(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", guarded)
 
 
-# The variables of a lesson's cells that its tests look at.
-KEPT = {"torch_primer": ["b", "belief", "descend", "models", "test_inputs", "test_labels"]}
+# What a lesson's tests look at, of all that its cells leave behind.
+KEPT = {"torch_primer": ["b.grad", "belief", "descend", "models", "test_inputs", "test_labels"]}
 
 
 @pytest.fixture(scope="session")
@@ -74,7 +74,7 @@ def run_lesson(tmp_path_factory):
         if fetching and not missing():
             switch = f"import os; os.environ['WSNLAB_DATA'] = {str(cache_folder())!r}"
             afterwards = [switch, *code[fetching[0] :]]
-        file, kept = scratch / "kept.pickle", f"{{k: globals()[k] for k in {KEPT.get(name, [])}}}"
+        file, kept = scratch / "kept.pickle", f"{{k: eval(k) for k in {KEPT.get(name, [])}}}"
         keep = (
             f"import cloudpickle\nwith open({str(file)!r}, 'wb') as f: cloudpickle.dump({kept}, f)"
         )

@@ -15,7 +15,7 @@ def primer(run_lesson):
 
 def test_descent_crawls_converges_or_climbs_out(primer):
     crawl, good, wild = (abs(primer["descend"](rate)[-1] + 2) for rate in (0.01, 0.3, 1.04))
-    assert primer["b"].grad == 4
+    assert primer["b.grad"] == 4
     assert good < 0.01 and 1.5 < crawl < 2 < wild
 
 
