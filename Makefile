@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 ONE_THREAD = OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+PYTEST = $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
 INSTALL = -m pip install --disable-pip-version-check -c constraints.txt
 
 .PHONY: lab check test lint notebooks results bench peers site
@@ -9,10 +10,10 @@ lab: .venv/.course
 	$(BIN)/wsnlab lab notebooks $(ARGS)
 
 check: .venv/.tools
-	$(BIN)/pytest -m 'not slow and not data' $(ARGS)
+	$(PYTEST) -m 'not slow and not data' $(ARGS)
 
 test: .venv/.tools
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

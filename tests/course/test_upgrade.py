@@ -116,6 +116,7 @@ def test_a_cell_that_cannot_be_parsed_is_kept_as_it_is(cell):
     assert translate([cell]) == [cell] and not defines(cell)
 
 
+@pytest.mark.slow
 def test_lab_leaves_old_lessons_alone_writes_new_ones_and_says_so_once(tmp_path, capsys):
     with ZipFile(ARCHIVE) as archive:
         archive.extractall(tmp_path)

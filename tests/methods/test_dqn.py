@@ -121,6 +121,7 @@ def test_training_depends_on_its_seed_alone():
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_each_setting_changes_what_is_learnt(setting):
     def learnt(**settings):
         with seeded(0):
