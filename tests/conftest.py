@@ -33,7 +33,8 @@ def pytest_runtest_setup(item):
 
         if missing():
             outcome = pytest.fail if os.environ.get("WSNLAB_REQUIRE_DATA") else pytest.skip
-            outcome("needs the public data: run `wsnlab download`")
+            names = dict.fromkeys(name.partition("/")[0] for name in missing())
+            outcome(f"needs the public data: run `wsnlab download {' '.join(names)}`")
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +50,18 @@ def only_loopback(monkeypatch):
 
 
 # What a lesson's tests look at, of all that its cells leave behind.
-KEPT = {"torch_primer": ["b.grad", "belief", "descend", "models", "test_inputs", "test_labels"]}
+KEPT = {
+    "torch_primer": ["b.grad", "belief", "descend", "models", "test_inputs", "test_labels"],
+    "09_clean_your_own_data": [
+        "caught",
+        "flagged",
+        "greenhouse",
+        "injected",
+        "lengths",
+        "my_scores",
+    ]
+    + ["neighbours", "others", "real", "repeat", "residual", "result", "unit"],
+}
 
 
 @pytest.fixture(scope="session")

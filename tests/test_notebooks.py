@@ -64,7 +64,7 @@ def test_runs_with_the_downloaded_data(twin, run_lesson):
     assert_clean(cells, skipped=False)
 
 
-@pytest.mark.parametrize("twin", [t for t in twins() if t.stem[:2] != "09"], ids=lambda t: t.stem)
+@pytest.mark.parametrize("twin", twins(), ids=lambda t: t.stem)
 def test_imports_at_most_five_of_the_packages_modules(twin):
     namespace = imported_by(twin.read_text("utf-8"))
     ours = [v for v in namespace.values() if getattr(v, "__name__", "").startswith("wsnlab")]

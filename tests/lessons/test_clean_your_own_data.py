@@ -1,21 +1,18 @@
 """What lesson 09 concludes, checked on the very variables that its cells leave behind."""
 
-import runpy
-
-import matplotlib as mpl
 import numpy as np
 import pandas as pd
 import pytest
-from execute import twins
 
 from wsnlab import metrics
 
+LESSON = "09_clean_your_own_data"
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(LESSON)]
+
 
 @pytest.fixture(scope="module")
-def cells():
-    [twin] = twins(["09"])
-    with mpl.rc_context(), pd.option_context("display.precision", 6):
-        return runpy.run_path(str(twin))
+def cells(run_lesson):
+    return run_lesson(LESSON).variables
 
 
 def test_the_small_export_keeps_its_gaps(cells):

@@ -10,6 +10,8 @@ STUDIES = {study.name: study for part in parts().values() for study in part.STUD
 DOWNLOADED = ("sigfox", "graph_us", "pressure", "hundred_car", "100_car")
 # Another processor rounds differently, and training magnifies that.
 MARGINS = {
+    "cleaning_real": 0.02,
+    "cleaning_harm": 0.02,
     "cleaning": 0.05,
     "correction": 0.08,
     "correlation": 0.05,
@@ -25,6 +27,9 @@ MARGINS = {
 }
 # The headline scores must be closer: a study's columns, and their margin.
 HEADLINES = {
+    "cleaning_real_gaps": (["mae"], 0.02),
+    "cleaning_harm": (["replaced"], 0.002),
+    "cleaning_long": (["recall"], 0.02),
     "cleaning": (["f1"], 0.01),
     "correction": (["rmse"], 0.01),
     "few_shot": (["1-shot", "5-shot"], 0.04),
@@ -39,7 +44,7 @@ def entry(table, name):
 
 
 def case(name):
-    downloaded = name == "cleaning" or any(part in name for part in DOWNLOADED)
+    downloaded = name.startswith("cleaning") or any(part in name for part in DOWNLOADED)
     return pytest.param(name, marks=[pytest.mark.data] * downloaded)
 
 

@@ -18,7 +18,7 @@ class Quantity:
 
     def __init__(self, values: np.ndarray) -> None:
         readings = values[~np.isnan(values)]
-        dials = [dial for dial in TURNS if _wraps(readings, *dial)]
+        dials: list[tuple[float, float]] = [dial for dial in TURNS if _wraps(readings, *dial)]
         self.start, self.turn = dials[0] if dials else (0.0, 0.0)
         self.direction = next((sign for sign in (1, -1) if _counts(sign * readings)), 0)
         self.kind = COUNTER if self.direction else ANGLE if self.turn else PLAIN

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import solveh_banded
 
+from wsnlab.methods.ridge import solve_ridge
 from wsnlab.methods.series import interpolate
 
 INPUTS = 120  # sensors x lags: a few sensors can afford lags that span a day, and many cannot
@@ -71,8 +72,7 @@ def fit(moments: np.ndarray, variance: np.ndarray) -> Autoregression:
     lag, sensor = np.divmod(np.arange(len(gram) - sensors), sensors)
     penalties = np.where(sensor == np.arange(sensors)[:, None], 1, PENALTY * (lag + 1))
     penalties = penalties * (variance[:, None] + 1e-6)
-    ridged = gram[before, before] + penalties[:, None] * np.eye(len(lag))
-    weights = np.linalg.solve(ridged, gram[now, before, None])[..., 0]
+    weights = solve_ridge(gram[before, before], gram[now, before], penalties)
     to_innovation = np.hstack([np.eye(sensors), -weights])
     covariance = to_innovation @ gram @ to_innovation.T / count
     covariance += np.diag(np.diag(covariance) * sensors / count + 1e-8)  # as unsure as it is short

@@ -3,14 +3,7 @@
 import numpy as np
 
 from wsnlab.methods.median import NeighbourMedian
-
-
-def solve_ridge(gram: np.ndarray, moments: np.ndarray, penalty: float) -> np.ndarray:
-    """The w in ridge's normal equations, (X'X + penalty I) w = X'y, from X'X and X'y.
-
-    Leading axes hold a batch of problems.
-    """
-    return np.linalg.solve(gram + penalty * np.eye(gram.shape[-1]), moments[..., None])[..., 0]
+from wsnlab.methods.ridge import solve_ridge
 
 
 class NeighbourRegression:

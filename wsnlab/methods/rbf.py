@@ -6,7 +6,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from wsnlab.methods.kmeans import kmeans, squared_distances
-from wsnlab.methods.linear import solve_ridge
+from wsnlab.methods.ridge import solve_ridge
 
 CHUNK = 1024  # rows at a time: their activations stay in the processor's cache
 TRAINING_SHARE = 0.8

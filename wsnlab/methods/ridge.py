@@ -9,6 +9,15 @@ ROUNDS = 3  # of reweighting; more hardly change the weights
 PERIODS = 12  # to a record: shorter than a long fault, and longer than most real events
 
 
+def solve_ridge(gram: np.ndarray, moments: np.ndarray, penalty: float | np.ndarray) -> np.ndarray:
+    """The w in ridge's normal equations, (X'X + penalty I) w = X'y, from X'X and X'y.
+
+    Leading axes hold a batch of problems, and each weight may have a penalty of its own.
+    """
+    ridge = np.atleast_1d(penalty)[..., None] * np.eye(gram.shape[-1])
+    return np.linalg.solve(gram + ridge, moments[..., None])[..., 0]
+
+
 def fit_ridge(
     inputs: np.ndarray, target: np.ndarray, penalty: float = 1.0
 ) -> tuple[np.ndarray, float]:
@@ -21,8 +30,7 @@ def fit_ridge(
     inputs, target = inputs[complete], target[complete]
     centre = inputs.mean(axis=0)
     centred = inputs - centre
-    gram = centred.T @ centred + penalty * np.eye(inputs.shape[1])
-    weights = np.linalg.solve(gram, centred.T @ target)
+    weights = solve_ridge(centred.T @ centred, centred.T @ target, penalty)
     return weights, float(target.mean() - centre @ weights)
 
 
@@ -44,5 +52,5 @@ def robust_ridge(inputs: np.ndarray, target: np.ndarray, penalty: float) -> np.n
         weighted = inputs.T * say
         gram = weighted @ inputs
         ridge = penalty * deviation**2 + 1e-9 * gram.diagonal()  # a perfect fit stays solvable
-        weights = np.linalg.solve(gram + np.diag(ridge), weighted @ target)
+        weights = solve_ridge(gram, weighted @ target, ridge)
     return weights
