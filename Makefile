@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN = .venv/bin
 ONE_THREAD = OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 PYTEST = $(BIN)/pytest -n auto --maxprocesses 4 --dist loadgroup
+# Or glibc returns each batch's memory to the system, and training spends a sixth of its time on that.
+KEEP_MEMORY = MALLOC_TRIM_THRESHOLD_=2000000000 MALLOC_MMAP_THRESHOLD_=1000000000
 INSTALL = -m pip install --disable-pip-version-check -c constraints.txt
 
 .PHONY: lab check test lint notebooks results model bench peers site
@@ -27,7 +29,7 @@ results: .venv/.course
 	$(ONE_THREAD) $(BIN)/python tools/results.py $(ONLY)
 
 model: .venv/.course
-	$(ONE_THREAD) $(BIN)/python tools/train_model.py $(ARGS)
+	$(ONE_THREAD) $(KEEP_MEMORY) $(BIN)/python tools/train_model.py $(ARGS)
 
 bench: .venv-bench/.peers
 	$(ONE_THREAD) PYTHONPATH=tools .venv-bench/bin/python benchmarks/report.py $(ONLY)

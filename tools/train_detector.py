@@ -43,11 +43,13 @@ class Muon(torch.optim.Optimizer):
             momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
             momentum.lerp_(weight.grad, 0.05)
             step = weight.grad.lerp(momentum, 0.95).flatten(1)
-            step /= step.norm() + 1e-12
+            tall = len(step) > step.shape[1]  # then its transpose is less work
+            step = (step.T if tall else step) / (step.norm() + 1e-12)
             for _ in range(5):  # Newton-Schulz, with torch's coefficients
                 gram = step @ step.T
                 step = 3.4445 * step + (-4.775 * gram + 2.0315 * gram @ gram) @ step
-            weight -= group["lr"] * (step.view_as(weight) + 0.03 * weight)
+            step = step.T if tall else step
+            weight -= group["lr"] * (step.reshape(weight.shape) + 0.03 * weight)
 
 
 def examples(length: int, detector: UNetGRU, rng: Generator) -> Iterator[np.ndarray]:

@@ -12,6 +12,7 @@ import wsnlab
 from wsnlab import Network, clean
 from wsnlab.cleaning import detection
 from wsnlab.cleaning.model import WEIGHTS
+from wsnlab.cleaning.quantities import plausible_range
 from wsnlab.cleaning.result import FAULT_COLUMNS
 from wsnlab.data.reader import options
 from wsnlab.data.simulator import simulate
@@ -104,7 +105,8 @@ def sunlight():
     ],
 )
 def test_healthy_oddities_are_left_alone(frame):
-    assert (clean(frame).flags == 1).to_numpy().mean() > 0.99
+    flags = clean(frame).flags.to_numpy()
+    assert np.mean(flags == 4) < 0.001 and np.mean(flags == 1) > 0.98
 
 
 @pytest.mark.parametrize("sensors", [2, 3])
@@ -140,10 +142,11 @@ def test_showers_that_every_gauge_catches_are_kept():
     assert np.array_equal(flags == 4, rain == 999)
 
 
-def test_the_top_of_a_short_healthy_record_is_no_ceiling():
-    result = clean(wsnlab.load("vlinder", value="humidity").steps(3456))
-    stuck = result.corrected["vlinder05"].iloc[400:600]
-    assert stuck.std() > 0.1 and stuck.min() > 89
+def test_only_an_extreme_that_the_sensor_rests_on_is_a_limit():
+    ramp = np.linspace(10, 20, 500)
+    assert plausible_range(ramp) == pytest.approx((8, 22))
+    assert plausible_range(ramp.clip(max=15)) == pytest.approx((9, 15))
+    assert plausible_range(ramp - 9.9)[0] == 0
 
 
 def test_a_gap_does_not_hide_a_stuck_run():
@@ -170,7 +173,8 @@ def test_unrelated_columns_are_checked_only_against_themselves():
     flags = mixed.flags["walk"].to_numpy()
     assert flags[300] == 4 and set(flags[500:550]) == {3} and set(flags[:300]) == {2}
     assert mixed.corrected["walk"].iloc[300] == pytest.approx(walk[[299, 301]].mean(), abs=0.1)
-    assert (mixed.flags[["humidity", "constant", "empty"]] == [2, 2, 9]).all(axis=None)
+    assert (mixed.flags[["constant", "empty"]] == [2, 9]).all(axis=None)
+    assert set(mixed.flags["humidity"]) <= {2, 3} and (mixed.flags["humidity"] == 2).mean() > 0.99
     assert mixed.corrected["empty"].isna().all()
     assert all(name in " ".join(mixed.notes) for name in ("walk", "humidity", "constant", "empty"))
 

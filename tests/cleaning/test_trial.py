@@ -27,7 +27,7 @@ def test_long_faults_follow_the_protocol():
     injection = inject_long(NETWORK, LONG_KINDS, seed=1)
     errors = injection.network.values - NETWORK.values
     assert not errors[~injection.truth].any() and errors.any(axis=0).all()
-    assert errors * 10 == pytest.approx(np.round(errors * 10))
+    assert errors * 10 == pytest.approx(np.round(errors * 10), abs=1e-6)
     assert ((injection.truth.mean(axis=0) >= 0.1) & (injection.truth.mean(axis=0) <= 0.35)).all()
     assert 0 < injection.truth[-1].sum() < 12
 

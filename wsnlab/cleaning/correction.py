@@ -7,7 +7,7 @@ import numpy as np
 from wsnlab.cleaning.judgement import Judgement
 from wsnlab.cleaning.listing import Segment
 from wsnlab.cleaning.quantities import plausible_range
-from wsnlab.cleaning.result import FAULTY, MISSING
+from wsnlab.cleaning.result import FAULTY, MISSING, SUSPECT
 from wsnlab.methods.imputation import estimates
 from wsnlab.methods.shift import autoregression, fit_shift
 
@@ -28,7 +28,16 @@ def correct(
     healthy = np.stack([q.unwrap(row) for q, row in zip(quantities, repairs[0], strict=True)])
     for sensor, steps, ends in estimates(healthy, needed, judgement.neighbours, rng):
         repairs[:, sensor, steps] = quantities[sensor].restrain(ends, steps, healthy[sensor])
+    _acquit(values, judgement, repairs)
     return repairs
+
+
+def _acquit(values: np.ndarray, judgement: Judgement, repairs: np.ndarray) -> None:
+    """Keep, as suspect, a lone faulty reading that lies within its own replacement's interval."""
+    faulty = np.pad(judgement.flags == FAULTY, ((0, 0), (1, 1)))
+    lone = faulty[:, 1:-1] & ~faulty[:, :-2] & ~faulty[:, 2:] & (judgement.probability < 1)
+    fits = lone & (repairs[1] <= values) & (values <= repairs[2])
+    judgement.flags[fits], repairs[0, fits], repairs[1:, fits] = SUSPECT, values[fits], np.nan
 
 
 def subtract_shifts(

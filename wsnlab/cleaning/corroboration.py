@@ -7,43 +7,49 @@ from wsnlab.faults import runs
 from wsnlab.methods.median import median_of_present
 from wsnlab.methods.neighbour_ridge import Comparison
 from wsnlab.methods.series import quantile, run_lengths, typical_size
-from wsnlab.methods.shift import has_step, has_trend
+from wsnlab.methods.shift import doubted_by_step, has_trend
 
 FEWEST = 24  # readings; fewer show no habits to break
-PLAUSIBLE, LIKELY, SURE = 0.1, 0.5, 0.8  # the detector's probabilities of a fault
+# The detector's probabilities. On the training records, a lasting segment below SURE was a false
+# alarm as often as not. One reading costs less to get wrong, so a witnessed spike needs less.
+PLAUSIBLE, LIKELY, LIKELIER, SURE = 0.1, 0.5, 0.6, 0.8
 BRIEF, FLAT = 3, 6  # readings: the most in a spike, and the fewest equal ones in a stuck run
 PLAIN = 3.0  # times what is large for a healthy sensor: no longer a matter of doubt
-ABSURD = 10.0  # times the highest healthy reading anywhere near: no event is so large
+ABSURD = 30.0  # times the highest healthy reading anywhere near: no event is so large
 WEAK = 0.5  # the residual's size over the sensor's own: such neighbours count as one witness
 NEAR = 0.02  # of the healthy range: as good as on its floor or ceiling
 RESTING, LASTING, HALF = 0.35, 0.1, 0.4  # shares of a record
 
 
 def corroborate(
-    sensor: int, values: np.ndarray, series: np.ndarray, p: np.ndarray, comparison: Comparison
+    sensor: int, values: np.ndarray, series: np.ndarray, chances: np.ndarray, comparison: Comparison
 ) -> np.ndarray:
-    """One sensor's flags at its present readings, from the probabilities `p` at all its steps.
+    """One sensor's flags at its present readings.
 
-    `values` holds every sensor's readings, and `series` the same standardised.
+    The arrays hold every sensor's readings, the same standardised, and the detector's verdicts.
     """
     present = ~np.isnan(series[sensor])
     x, witnesses = series[sensor, present], comparison.witnesses[sensor, present]
     if len(x) < FEWEST or x.min() == x.max():
         return np.full(len(x), NOT_JUDGED, np.int8)
-    p, flat = _by_runs(x, p[present])
+    near, (p, flat) = comparison.neighbours[sensor], _by_runs(x, chances[sensor, present])
+    if len(near) > 2:  # flat while most neighbours are faulty: the logger has frozen
+        shared = median_of_present(chances[near[:, None], np.flatnonzero(present)[flat]].T)
+        p[flat] = np.maximum(p[flat], shared)
     residual, found = x - comparison.estimate[sensor, present], p > LIKELY
     large, scatter = typical_size(residual[~found], 0.9), comparison.scatter[sensor, present]
     disagrees = np.abs(residual) > PLAIN * np.maximum(large, scatter)
     flags = np.where(witnesses > 0, GOOD, NOT_JUDGED).astype(np.int8)
     flags[(p > PLAUSIBLE) | _leaps(x) | (disagrees & (witnesses > 0))] = SUSPECT
     # The detector looks for a faulty minority. These are records that it cannot divide so.
-    rest = ~found & (witnesses > 0)
-    if has_step(residual[rest]) or has_trend(residual[rest], PLAIN * scatter.mean()):
+    rest, plain = np.flatnonzero(~found & (witnesses > 0)), x - comparison.median[sensor, present]
+    flags[rest[doubted_by_step(residual[rest])]] = SUSPECT
+    if has_trend(plain[rest], PLAIN * scatter.mean()):
         flags[:] = SUSPECT
     if not found.any():
         return flags
 
-    own, others = values[sensor, present], values[comparison.neighbours[sensor]][:, present]
+    own, others = values[sensor, present], values[near][:, present]
     weak = large > WEAK * typical_size(x[~found] - quantile(x[~found], 0.5), 0.9)
     faulty = _evidence(own, residual, witnesses.clip(max=1 if weak else None), p, flat, disagrees)
     faulty &= ~_may_be_an_event(own, others, found, flat, weak or not len(others))
@@ -86,20 +92,22 @@ def _evidence(
     low, high = (quantile(own[~found], share) for share in (0, 1))
     beyond = np.maximum(low - own, own - high)  # below 0 within the healthy range
     # Switched off, shut or saturated: flat, but for a reason.
-    at_limit = (own == own.min()) | (own == own.max())
-    at_rest = flat & ((own == 0) | (at_limit & (beyond <= LASTING * (high - low))))
+    at_limit = ((own == own.min()) | (own == own.max())) & (beyond <= LASTING * (high - low))
+    at_rest = (flat & (own == 0)) | (at_limit & (flat | (beyond == 0)))
+    needed = np.where(at_limit, 2, 1)  # witnesses, to doubt such a rest
     jumps = np.abs(np.diff(residual, prepend=-np.inf, append=np.inf))  # the ends count as sharp
     sharp = jumps > PLAIN * typical_size(jumps[1:-1][~found[1:]], 0.9)
     for start, stop in runs(found):
         span = slice(start, stop)
         seen_by, brief = np.median(witnesses[span]), stop - start <= BRIEF
-        if p[span].max() < SURE and not (brief and seen_by >= 2):
+        if p[span].mean() < (LIKELIER if brief and seen_by >= 2 else SURE):
             continue
         edges = sharp[max(start - 1, 0) : start + 2].any() and sharp[stop - 1 : stop + 2].any()
         far = np.median(beyond[span]) > high - low
+        if brief and not edges and np.abs(residual[span]).max() < LASTING:
+            continue  # small beside both the sensor's jitter and its spread, which is 1
         backed[span] = flat[span] | (seen_by >= 2 or (edges and (seen_by >= 1 or brief or far)))
-        if seen_by < 2 or not disagrees[span].any():
-            backed[span] &= ~at_rest[span]
+        backed[span] &= ~at_rest[span] | (flat[span] & disagrees[span] & (seen_by >= needed[span]))
     return backed
 
 
@@ -111,8 +119,8 @@ def _may_be_an_event(
     floor, top = quantile(healthy, 0.02), quantile(healthy, 1)
     active = ~found & (own > floor + NEAR * (top - floor))
     # On standby there is only jitter, around next to nothing.
-    jitter = top - floor <= 2 * PLAIN * typical_size(np.diff(healthy))
-    standby = alone and jitter and abs(top) < np.max(own) / ABSURD
+    jitter = typical_size(healthy - quantile(healthy, 0.5)) <= 2 * typical_size(np.diff(healthy))
+    standby = alone and jitter and abs(top) < np.max(own) / PLAIN**2
     if not standby and active.sum() > (1 - RESTING) * len(healthy):
         return np.zeros(len(own), bool)
     possible = own >= quantile(healthy, 0) - NEAR * (top - floor)

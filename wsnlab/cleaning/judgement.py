@@ -49,9 +49,11 @@ def judge(
     estimate, neighbours = np.full(values.shape, np.nan), [np.zeros(0, int)] * len(values)
     for view, sensor in enumerate(owners):
         present, kind = ~np.isnan(series[view]), quantities[sensor].kind
-        if kind == ANGLE:  # in a calm, vanes part company for hours, so their word is weak
+        others = owner[comparison.neighbours[view]]
+        # In a calm, vanes part company for hours, so all of them count as one witness.
+        if any(quantities[i].kind == ANGLE for i in (sensor, *others)):
             comparison.witnesses[view] = comparison.witnesses[view] > 0
-        verdict = corroborate(view, seen, series, chances[view], comparison)
+        verdict = corroborate(view, seen, series, chances, comparison)
         if kind == COUNTER:  # an odd increment makes every later total odd, but none can be mended
             verdict = verdict.clip(max=SUSPECT)
         elif view and owners[view - 1] == sensor:  # an angle is faulty only if both views are
@@ -59,7 +61,6 @@ def judge(
             verdict = np.maximum(both.max(axis=0).clip(max=SUSPECT), both.min(axis=0))
         flags[sensor, present] = verdict
         probability[sensor] = np.maximum(probability[sensor], chances[view])
-        others = owner[comparison.neighbours[view]]
         neighbours[sensor] = pd.unique(np.append(neighbours[sensor], others[others != sensor]))
         if kind == PLAIN and len(others):
             centre, spread = centre_and_spread(seen[view])

@@ -15,15 +15,20 @@ EDGE = 3.0  # times the rarest healthy jumps
 STEADY = 0.95  # the correlation with time that a wandering residual seldom reaches
 
 
-def has_step(residual: np.ndarray) -> bool:
-    """Whether the residual makes a jump unlike its others, and stays where it lands."""
+def doubted_by_step(residual: np.ndarray) -> slice:
+    """If the residual makes a jump unlike its others and stays there, the part that is in doubt.
+
+    That is both sides, unless one is far the shorter.
+    """
     part, jumps = len(residual) // PARTS, np.diff(residual)
     if part < PARTS:
-        return False
+        return slice(0)
     at = part + int(np.abs(jumps[part - 1 : -part]).argmax())
     moved = quantile(residual[at : at + part], 0.5) - quantile(residual[at - part : at], 0.5)
     rare = typical_size(jumps, 1 - min(0.03, PARTS / len(jumps)), default=np.inf)
-    return bool(min(abs(jumps[at - 1]), 2 * moved * np.sign(jumps[at - 1])) > EDGE * rare)
+    if min(abs(jumps[at - 1]), 2 * moved * np.sign(jumps[at - 1])) <= EDGE * rare:
+        return slice(0)
+    return slice(at if at > (PARTS - 2) * part else 0, at if at < 2 * part else None)
 
 
 def has_trend(residual: np.ndarray, least: float) -> bool:
