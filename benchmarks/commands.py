@@ -17,16 +17,35 @@ LARGE_GRAPH = """
 import wsnlab.data.simulator
 wsnlab.experiments.graph_detection(wsnlab.data.simulator.simulate(5000, 4320), size=1.0)
 """
+# The seconds allowed after imports: two thirds of what release 0.1.0 takes on the same machine.
+AFTER_IMPORTS = [
+    ("Vlinder", "wsnlab.load('vlinder')", 1.4),
+    ("200 x 50,000", "simulate(200, 50_000, seed=7)", 42),
+    ("200 x 50,000 with 4% faults", "plant(simulate(200, 50_000, seed=7)).network", 50),
+]
+CLEAN = """
+import time, wsnlab
+from wsnlab.cleaning.trial import plant
+from wsnlab.data.simulator import simulate
+network, start = {}, time.process_time()
+wsnlab.clean(network)
+print("Seconds:", time.process_time() - start)
+"""
 MAX_MEGABYTES = 2048
 PEAK = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
 
 
 def measure(work: str, code: str, seconds: float | None = None) -> dict[str, Any]:
-    """CPU time and peak memory of a Python process that runs `code`, start-up included."""
+    """CPU time and peak memory of a Python process that runs `code`.
+
+    Start-up is included, unless the code prints its own time.
+    """
     before = os.times()
     command = [sys.executable, "-c", f"{PEAK}\n{code}"]
     status = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     spent = sum(os.times()[2:4]) - sum(before[2:4])
+    if "Seconds:" in status:
+        spent = float(status.partition("Seconds:")[2].split()[0])
     megabytes = int(status.rpartition("VmHWM:")[2].split()[0]) / 1024
     met = (seconds is None or spent <= seconds) and megabytes <= MAX_MEGABYTES
     return {
@@ -41,6 +60,8 @@ def measure(work: str, code: str, seconds: float | None = None) -> dict[str, Any
 def rows() -> Iterator[dict[str, Any]]:
     yield measure("`import wsnlab`", "import wsnlab")
     yield measure("`wsnlab --help`", COMMAND.format(["--help"]))
+    for name, network, allowed in AFTER_IMPORTS:
+        yield measure(f"`clean` after imports, {name}", CLEAN.format(network), allowed)
     for sensors, steps, seconds in SIZES:
         size = f"{sensors} x {steps:,}"
         with TemporaryDirectory() as folder:

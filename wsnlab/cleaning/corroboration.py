@@ -10,13 +10,13 @@ from wsnlab.methods.series import quantile, run_lengths, typical_size
 from wsnlab.methods.shift import doubted_by_step, has_trend
 
 FEWEST = 24  # readings; fewer show no habits to break
-# The detector's probabilities. On the training records, a lasting segment below SURE was a false
-# alarm as often as not. One reading costs less to get wrong, so a witnessed spike needs less.
-PLAUSIBLE, LIKELY, LIKELIER, SURE = 0.1, 0.5, 0.6, 0.8
+# The detector's probabilities. On the training records, a segment below SURE was a false alarm
+# about as often as not, unless it was witnessed, and brief or sharp-edged.
+PLAUSIBLE, LIKELY, LIKELIER, SURE = 0.1, 0.5, 0.6, 0.85
 BRIEF, FLAT = 3, 6  # readings: the most in a spike, and the fewest equal ones in a stuck run
 PLAIN = 3.0  # times what is large for a healthy sensor: no longer a matter of doubt
 ABSURD = 30.0  # times the highest healthy reading anywhere near: no event is so large
-WEAK = 0.5  # the residual's size over the sensor's own: such neighbours count as one witness
+WEAK = 0.75  # the residual's size over the sensor's own: such neighbours count as one witness
 NEAR = 0.02  # of the healthy range: as good as on its floor or ceiling
 RESTING, LASTING, HALF = 0.35, 0.1, 0.4  # shares of a record
 
@@ -100,9 +100,9 @@ def _evidence(
     for start, stop in runs(found):
         span = slice(start, stop)
         seen_by, brief = np.median(witnesses[span]), stop - start <= BRIEF
-        if p[span].mean() < (LIKELIER if brief and seen_by >= 2 else SURE):
-            continue
         edges = sharp[max(start - 1, 0) : start + 2].any() and sharp[stop - 1 : stop + 2].any()
+        if p[span].mean() < (LIKELIER if seen_by >= 2 and (brief or edges) else SURE):
+            continue
         far = np.median(beyond[span]) > high - low
         if brief and not edges and np.abs(residual[span]).max() < LASTING:
             continue  # small beside both the sensor's jitter and its spread, which is 1

@@ -99,7 +99,7 @@ def plot_fault(ax: Axes, result: Cleaned, fault: Any) -> None:
         ax.fill_between(sides, low, high, color=black, alpha=0.15, lw=0, label="90% interval")
     shown = np.concatenate([raw, estimate, lower, upper])
     shown = shown[np.isfinite(shown)] if np.isfinite(shown).any() else np.zeros(1)
-    margin = 0.08 * np.ptp(shown) or 1
+    margin = max(0.08 * np.ptp(shown), 1e-9 * np.abs(shown).max()) or 1
     ax.set_xlim(steps[0] - 1, steps[-1] + 1)
     ax.set_ylim(shown.min() - margin, shown.max() + 3.5 * margin)  # room for the legend
     ax.set_xlabel("steps since the fault began")
