@@ -34,13 +34,13 @@ class Classifier(nn.Module):
         centres = dict(zip(KINDS, self.prototypes, strict=True))
         for label in dict.fromkeys(filter(None, labels)):
             support = embedded[[given == label for given in labels]]
-            if label in KINDS:
-                support = torch.vstack([support, *[self.prototypes[KINDS.index(label)]] * BUILT_IN])
-            centres[label] = support.mean(dim=0)
+            distance, nearest = (self.prototypes - support.mean(dim=0)).norm(dim=1).min(dim=0)
             # A new label that lands on a built-in kind is the user's word for that kind.
-            distance, nearest = (self.prototypes - centres[label]).norm(dim=1).min(dim=0)
-            if label not in KINDS and distance < self.radius and KINDS[nearest] not in labels:
-                centres.pop(KINDS[nearest], None)
+            synonym = distance < self.radius and KINDS[nearest] not in labels
+            kind = KINDS[nearest] if synonym and label not in KINDS else label
+            if kind in centres:
+                support = torch.vstack([support, *[centres.pop(kind)] * BUILT_IN])
+            centres[label] = support.mean(dim=0)
         table = torch.stack(list(centres.values()))
         nearest = log_probabilities(embedded, table).argmax(dim=1)
         known = (embedded - table[nearest]).norm(dim=1) < self.radius

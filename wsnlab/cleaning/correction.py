@@ -11,7 +11,7 @@ from wsnlab.cleaning.result import FAULTY, MISSING, SUSPECT
 from wsnlab.methods.imputation import estimates
 from wsnlab.methods.shift import autoregression, fit_shift
 
-DEVIATIONS = 1.9  # to each side, for 90%: 1.645 for a bell curve, and more for its heavier tails
+DEVIATIONS = 2.3  # to each side: what covers 90% on the training records, whose tails are heavy
 
 
 def correct(

@@ -35,7 +35,7 @@ def corroborate(
     near, (p, flat) = comparison.neighbours[sensor], _by_runs(x, chances[sensor, present])
     if len(near) > 2:  # flat while most neighbours are faulty: the logger has frozen
         shared = median_of_present(chances[near[:, None], np.flatnonzero(present)[flat]].T)
-        p[flat] = np.maximum(p[flat], shared)
+        p[flat] = np.maximum(p[flat], shared > LIKELY)
     residual, found = x - comparison.estimate[sensor, present], p > LIKELY
     large, scatter = typical_size(residual[~found], 0.9), comparison.scatter[sensor, present]
     disagrees = np.abs(residual) > PLAIN * np.maximum(large, scatter)

@@ -31,11 +31,11 @@ class Autoregression(NamedTuple):
     covariance: np.ndarray
 
 
-def impute(values: np.ndarray) -> np.ndarray:
+def impute(values: np.ndarray, most_lags: int = MOST_LAGS) -> np.ndarray:
     """Time x sensor `values` with every gap filled. Each sensor needs some readings."""
     steps, sensors = values.shape
     affordable = min(INPUTS, steps // STEPS_AN_INPUT) // sensors
-    order = int(np.clip(affordable, 2, MOST_LAGS))
+    order = int(np.clip(affordable, 2, most_lags))
     centre, scale = np.nanmean(values, axis=0), np.nanstd(values, axis=0)
     scores = (values - centre) / np.where(scale > 0, scale, 1)
     # The steps before the first and after the last count as missing.

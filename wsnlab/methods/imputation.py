@@ -1,6 +1,7 @@
 """Estimates for the faulty and missing readings, each with an interval from a calibration set."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from wsnlab.methods.intervals import half_widths
 from wsnlab.methods.series import distance_to, quantile
 
 FEWEST = 12  # healthy readings; fewer support no estimate
-GROUP = 12, 40  # sensors in one autoregression, for a short record and a long one
+WHOLE, GROUP = 40, 24  # sensors in one autoregression: of a whole network, and of a larger one
+SMALLEST, STEPS_A_SENSOR = 12, 20  # a short record can support only a small group
 LONGEST_OUTAGE = 48  # steps that are bridged without any neighbour
 SKEWED = 1.6  # how much further the upper tail must reach than the lower one
 
@@ -22,7 +24,11 @@ def estimates(
 
     Those rows are the estimates, and the lower and upper ends of their intervals.
     """
-    for members, wanted in _groups(healthy, needed, neighbours):
+    size = max(needed.shape[1] // STEPS_A_SENSOR, SMALLEST)
+    size = min(size, WHOLE if len(healthy) <= WHOLE else GROUP)
+    for members, wanted in _groups(healthy, needed, neighbours, size):
+        # So many neighbours say more than a longer past would, and at far less cost.
+        imputer = partial(impute, most_lags=2) if len(members) >= GROUP else impute
         silent = np.isnan(healthy[members]).all(axis=0)
         supported = np.ones(len(silent), bool)
         for start, stop in runs(silent):
@@ -37,9 +43,9 @@ def estimates(
             continue
         floor, power = _scale(values)
         scores = (values - floor) ** power
-        filled = impute(scores.T).T
+        filled = imputer(scores.T).T
         margin = np.zeros(scores.shape)
-        margin[gaps] = half_widths(scores, filled, gaps, rng)
+        margin[gaps] = half_widths(scores, filled, gaps, imputer, rng)
         for row in np.flatnonzero(gaps.any(axis=1)):
             ends = filled[row, gaps[row]] + np.outer([0, -1, 1], margin[row, gaps[row]])
             ends = ends if power == 1 else ends.clip(0) ** (1 / power)
@@ -47,12 +53,12 @@ def estimates(
 
 
 def _groups(
-    healthy: np.ndarray, needed: np.ndarray, neighbours: list[np.ndarray]
+    healthy: np.ndarray, needed: np.ndarray, neighbours: list[np.ndarray], size: int
 ) -> Iterator[tuple[list[int], list[int]]]:
-    """Sets of related sensors, each with those that it serves: their nearest are all within it."""
+    """Sets of related sensors, each with the members that have most of their neighbours in it."""
     usable = np.isfinite(healthy).sum(axis=1) >= FEWEST
     near = [[j for j in row.tolist() if usable[j]] for row in neighbours]
-    waiting, size = usable & needed.any(axis=1), int(np.clip(needed.shape[1] // 20, *GROUP))
+    waiting = usable & needed.any(axis=1)
     for first in range(len(near)):
         if not waiting[first]:
             continue
@@ -61,7 +67,8 @@ def _groups(
             members += [i for i, row in enumerate(near) if row and usable[i] and i != first]
         for member in members:  # it grows as we go: a breadth-first search
             members += [j for j in near[member] if j not in members][: size - len(members)]
-        wanted = [i for i in members if waiting[i] and set(near[i][:4]) <= set(members)]
+        inside = {i: [j in members for j in near[i]] for i in members if waiting[i]}
+        wanted = [i for i, row in inside.items() if all(row[:1]) and 2 * sum(row) >= len(row)]
         waiting[wanted] = False
         yield members, wanted
 

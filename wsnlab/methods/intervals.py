@@ -4,10 +4,11 @@ A regression predicts how large each error will be. The intervals are those pred
 until they cover the wanted share of the calibration set (split conformal prediction).
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from wsnlab.methods.autoregression import impute
 from wsnlab.methods.ridge import fit_ridge
 from wsnlab.methods.series import changes, distance_to, interpolate
 
@@ -17,11 +18,20 @@ ENOUGH = 1500  # hidden readings, which fix the coverage to about 0.01
 HIDDEN = 0.1  # the most of a sensor's readings to hide: more would make the task harder
 NEARBY = 25  # steps over which volatility is measured
 
+Imputer = Callable[[np.ndarray], np.ndarray]
+
 
 def half_widths(
-    values: np.ndarray, filled: np.ndarray, gaps: np.ndarray, rng: np.random.Generator
+    values: np.ndarray,
+    filled: np.ndarray,
+    gaps: np.ndarray,
+    impute: Imputer,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """Half of the interval around each of `filled[gaps]`. The arrays are sensor x time."""
+    """Half of the interval around each of `filled[gaps]`. The arrays are sensor x time.
+
+    `impute` is what filled them, and takes time x sensor.
+    """
     units = filled.std(axis=1, keepdims=True) + 1e-300
     totals = np.append(0, gaps.sum(axis=0).cumsum())
     length = min(MOST_STEPS, gaps.shape[1])
