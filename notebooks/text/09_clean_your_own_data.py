@@ -453,8 +453,9 @@ real.loc[["clean", "three checks", "without the range", "titanlib", "SaQC", "PyO
 
 # %% [markdown]
 # Every row but the first had its thresholds tuned *on the answers*, for each quantity, which you
-# could never do with your own data. `clean` ran with its defaults. Tuned so, SaQC does as well or
-# a little better. What a trained detector buys you is that nobody has to tune it.
+# could never do with your own data. `clean` ran with its defaults. Tuned so, SaQC does about as well,
+# and so do the three checks, which were also given the very range that the labels use. What a
+# trained detector buys you is that nobody has to know those settings.
 
 # %% [markdown]
 # ## Where it breaks

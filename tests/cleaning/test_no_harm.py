@@ -36,6 +36,13 @@ def test_an_appliance_keeps_its_energy_however_seldom_it_runs(uses, jitter):
     assert (flags_of(power) != 4).all()
 
 
+def test_pulses_that_one_site_has_again_and_again_are_kept():
+    values = simulate(sensors=5, steps=4000, seed=100).values
+    for start, size in zip(range(200, 4000, 500), [9, 30, 14, 22, 40, 11, 18, 26], strict=True):
+        values[start : start + 120, 0] += size * np.exp(-np.arange(120) / 15)
+    assert np.mean(flags_of(values)[:, 0] == 4) < 0.002
+
+
 def test_a_pump_that_is_switched_off_is_no_dead_sensor():
     flow = 50 + FRAME.iloc[:, 0].to_numpy()
     flow[400:520] = 0

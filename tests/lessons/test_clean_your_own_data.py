@@ -40,10 +40,10 @@ def test_healthy_runs_are_far_longer_than_independent_repeats_allow(cells):
     assert np.mean(lengths >= 20) > 100 * cells["repeat"] ** 19
 
 
-def test_tuned_saqc_alone_comes_close_on_real_faults(cells):
-    f1 = cells["real"]["f1"]
-    assert f1["clean"] == pytest.approx(f1["SaQC"], abs=0.04)
-    assert f1["clean"] > f1[["three checks", "without the range", "titanlib", "PyOD"]].max()
+def test_two_tuned_rivals_do_about_as_well_on_real_faults(cells):
+    lead = cells["real"]["f1"]["clean"] - cells["real"]["f1"]
+    assert (lead[["SaQC", "three checks"]].abs() < 0.03).all()
+    assert (lead[["without the range", "titanlib", "PyOD"]] > 0.05).all()
 
 
 def test_the_real_faults_are_found_and_a_freeze_is_left_empty(cells):

@@ -6,9 +6,9 @@ import numpy as np
 
 from wsnlab.cleaning.judgement import Judgement
 from wsnlab.cleaning.listing import Segment
-from wsnlab.cleaning.quantities import plausible_range
 from wsnlab.cleaning.result import FAULTY, MISSING, SUSPECT
 from wsnlab.methods.imputation import estimates
+from wsnlab.methods.series import plausible_range
 from wsnlab.methods.shift import autoregression, fit_shift
 
 DEVIATIONS = 2.3  # to each side: what covers 90% on the training records, whose tails are heavy

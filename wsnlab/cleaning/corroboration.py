@@ -7,7 +7,7 @@ from wsnlab.faults import runs
 from wsnlab.methods.median import median_of_present
 from wsnlab.methods.neighbour_ridge import Comparison
 from wsnlab.methods.series import quantile, run_lengths, typical_size
-from wsnlab.methods.shift import doubted_by_step, has_trend
+from wsnlab.methods.shift import doubted_by_step, has_trend, is_habit
 
 FEWEST = 24  # readings; fewer show no habits to break
 # The detector's probabilities. On the training records, a segment below SURE was a false alarm
@@ -18,7 +18,7 @@ PLAIN = 3.0  # times what is large for a healthy sensor: no longer a matter of d
 ABSURD = 30.0  # times the highest healthy reading anywhere near: no event is so large
 WEAK = 0.75  # the residual's size over the sensor's own: such neighbours count as one witness
 NEAR = 0.02  # of the healthy range: as good as on its floor or ceiling
-RESTING, LASTING, HALF = 0.35, 0.1, 0.4  # shares of a record
+PASSING, LASTING, RESTING, HALF = 0.05, 0.1, 0.35, 0.4  # shares of a record
 
 
 def corroborate(
@@ -52,7 +52,8 @@ def corroborate(
     own, others = values[sensor, present], values[near][:, present]
     weak = large > WEAK * typical_size(x[~found] - quantile(x[~found], 0.5), 0.9)
     faulty = _evidence(own, residual, witnesses.clip(max=1 if weak else None), p, flat, disagrees)
-    faulty &= ~_may_be_an_event(own, others, found, flat, weak or not len(others))
+    if np.mean(found & flat) < HALF:  # or else it is not resting, but dead
+        faulty &= ~_may_be_an_event(own, others, found, flat, weak or not len(others))
     disputed, all_of_it = _disputed(own, others, found & ~flat, ~found)
     flags[:] = SUSPECT if all_of_it else flags
     flags[faulty & (flat | (not disputed))] = FAULTY
@@ -101,11 +102,15 @@ def _evidence(
         span = slice(start, stop)
         seen_by, brief = np.median(witnesses[span]), stop - start <= BRIEF
         edges = sharp[max(start - 1, 0) : start + 2].any() and sharp[stop - 1 : stop + 2].any()
-        if p[span].mean() < (LIKELIER if seen_by >= 2 and (brief or edges) else SURE):
+        plain = (seen_by >= 2 and (brief or edges)) or flat[span].sum() > HALF * len(p)
+        if p[span].mean() < (LIKELIER if plain else SURE):
             continue
         far = np.median(beyond[span]) > high - low
         if brief and not edges and np.abs(residual[span]).max() < LASTING:
             continue  # small beside both the sensor's jitter and its spread, which is 1
+        if not brief and stop - start < PASSING * len(p) and is_habit(residual, span, disagrees):
+            backed[span] = flat[span]
+            continue
         backed[span] = flat[span] | (seen_by >= 2 or (edges and (seen_by >= 1 or brief or far)))
         backed[span] &= ~at_rest[span] | (flat[span] & disagrees[span] & (seen_by >= needed[span]))
     return backed

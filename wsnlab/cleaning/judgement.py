@@ -7,9 +7,9 @@ import pandas as pd
 
 from wsnlab.cleaning.corroboration import corroborate
 from wsnlab.cleaning.detection import detect
-from wsnlab.cleaning.quantities import ANGLE, COUNTER, PLAIN, Quantity, plausible_range
+from wsnlab.cleaning.quantities import ANGLE, COUNTER, PLAIN, Quantity
 from wsnlab.cleaning.result import FAULTY, GOOD, MISSING, NOT_JUDGED, SUSPECT
-from wsnlab.methods.series import centre_and_spread, standardise
+from wsnlab.methods.series import centre_and_spread, plausible_range, standardise
 from wsnlab.methods.unet_gru import UNetGRU
 
 

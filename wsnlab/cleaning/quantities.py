@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from wsnlab.methods.series import ROUND_OFF, changes, quantile, typical_size
+from wsnlab.methods.series import ROUND_OFF, changes, plausible_range, quantile, typical_size
 
 PLAIN, COUNTER, ANGLE = "plain", "counter", "angle"
 TURNS = ((0, 360), (-180, 360), (0, 2 * np.pi), (-np.pi, 2 * np.pi))  # the start, and a full turn
 STRAYS = 0.05  # the share of readings or changes that may break the pattern, being faults
 LEAP = 10  # times a usual large change: no longer the same process
+FEW = 50  # rises, which any quantity may make in a row: among so few, one fall rules out a counter
 POINTS = 8  # on the coarsest compass
-REST = 0.01  # the share of readings at one end of the range that makes it a floor or a ceiling
-BEYOND = 0.2  # of the healthy range: a gap may hide a new extreme, but hardly a larger one
 
 
 class Quantity:
@@ -77,15 +76,6 @@ class Quantity:
         return ends
 
 
-def plausible_range(healthy: np.ndarray) -> tuple[float, float]:
-    """A little beyond the healthy readings, but not past 0, nor past a value that they rest on."""
-    low, rest_low, rest_high, high = (quantile(healthy, q) for q in (0, REST, 1 - REST, 1))
-    span = high - low
-    below = low if rest_low - low <= 1e-3 * span else low - BEYOND * span
-    above = high if high - rest_high <= 1e-3 * span else high + BEYOND * span
-    return max(below, 0) if low >= 0 else below, above
-
-
 def _counts(readings: np.ndarray) -> bool:
     """Whether the readings hardly ever fall, other than to start again from the bottom."""
     change = np.diff(readings)
@@ -93,7 +83,7 @@ def _counts(readings: np.ndarray) -> bool:
     if rises.sum() < 3 or falls.sum() > rises.sum() / 3:  # a switch falls as often as it rises
         return False
     resets = readings[1:] <= readings.min() + STRAYS * typical_size(change[falls], 0.5)
-    return bool(np.sum(falls & ~resets) <= STRAYS * rises.sum())
+    return bool(np.sum(falls & ~resets) <= STRAYS * max(rises.sum() - FEW, 0))
 
 
 def _on_dial(values: np.ndarray, start: float, turn: float) -> np.ndarray:

@@ -4,6 +4,8 @@ import numpy as np
 
 ROUND_OFF = 1e-12  # of a reading
 GRAIN = 2.0**-20  # of a sensor's spread; a smaller difference is round-off, not a change
+REST = 0.01  # the share of readings at one end of the range that makes it a floor or a ceiling
+BEYOND = 0.2  # of the healthy range: a gap may hide a new extreme, but hardly a larger one
 LARGEST = 1e5  # spreads; a wilder reading is no more wrong, and its square might overflow
 
 
@@ -61,6 +63,15 @@ def standardise(values: np.ndarray) -> np.ndarray:
     centre, spread = centre_and_spread(values)
     scaled = (values - centre).clip(-LARGEST * spread, LARGEST * spread) / spread
     return (np.round(scaled / GRAIN) * GRAIN).astype(np.float32)
+
+
+def plausible_range(healthy: np.ndarray) -> tuple[float, float]:
+    """A little beyond the healthy readings, but not past 0, nor past a value that they rest on."""
+    low, rest_low, rest_high, high = (quantile(healthy, q) for q in (0, REST, 1 - REST, 1))
+    span = high - low
+    below = low if rest_low - low <= 1e-3 * span else low - BEYOND * span
+    above = high if high - rest_high <= 1e-3 * span else high + BEYOND * span
+    return max(below, 0) if low >= 0 else below, above
 
 
 def run_lengths(series: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
