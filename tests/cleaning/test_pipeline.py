@@ -149,6 +149,20 @@ def test_only_an_extreme_that_the_sensor_rests_on_is_a_limit():
     assert plausible_range(ramp - 9.9)[0] == 0
 
 
+@pytest.mark.parametrize("share", [0.3, 0.7])
+def test_a_long_gap_is_filled_as_well_as_the_neighbours_allow(share):
+    network = simulate(sensors=10, steps=3000, seed=101)
+    values, gap = network.values, np.s_[400 : 400 + int(3000 * share), 0]
+    truth, values[gap] = values[gap].copy(), np.nan
+    filled = clean(network.with_values(values))
+    corrected, estimate, lower, upper = (
+        table.to_numpy()[gap]
+        for table in (filled.corrected, filled.estimate, filled.lower, filled.upper)
+    )
+    assert np.abs(corrected - truth).mean() < 1.05 * np.abs(estimate - truth).mean()
+    assert np.mean((lower <= truth) & (truth <= upper)) > 0.75
+
+
 def test_a_gap_does_not_hide_a_stuck_run():
     frame = inject(HEALTHY, [FAULTS[3]]).network.readings.copy()
     frame.iloc[383:420:3, 3] = np.nan

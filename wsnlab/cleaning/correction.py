@@ -7,7 +7,7 @@ import numpy as np
 from wsnlab.cleaning.judgement import Judgement
 from wsnlab.cleaning.listing import Segment
 from wsnlab.cleaning.result import FAULTY, MISSING, SUSPECT
-from wsnlab.methods.imputation import estimates
+from wsnlab.methods.imputation import estimates, towards_neighbours
 from wsnlab.methods.series import plausible_range
 from wsnlab.methods.shift import autoregression, fit_shift
 
@@ -27,6 +27,7 @@ def correct(
     needed[:, rows] = flags[:, rows] >= FAULTY
     healthy = np.stack([q.unwrap(row) for q, row in zip(quantities, repairs[0], strict=True)])
     for sensor, steps, ends in estimates(healthy, needed, judgement.neighbours, rng):
+        ends = towards_neighbours(ends, steps, healthy[sensor], judgement.estimate[sensor])
         repairs[:, sensor, steps] = quantities[sensor].restrain(ends, steps, healthy[sensor])
     _acquit(values, judgement, repairs)
     return repairs

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import solveh_banded
 
-from wsnlab.methods.ridge import solve_ridge
-from wsnlab.methods.series import interpolate
+from wsnlab.methods.ridge import fit_ridge, solve_ridge
+from wsnlab.methods.series import distance_to, interpolate
 
 INPUTS = 120  # sensors x lags: a few sensors can afford lags that span a day, and many cannot
 MOST_LAGS = 48
@@ -20,6 +20,7 @@ PENALTY = 200.0  # on the other sensors' weights, for each step of lag
 BLOCK = 768  # steps that share one model; sensors relate differently from season to season
 LOOK_AHEAD = 128  # steps past a block, so that a gap which crosses its end still meets a reading
 WHOLE_RECORD = 0.6  # its say in a block's model, in blocks
+LONG_GAP = 40  # steps from a sensor's nearest reading, by which that says little
 ROUNDS = 2  # of fitting and filling; only the last fits each block apart
 
 
@@ -140,4 +141,14 @@ def _first_guess(scores: np.ndarray) -> np.ndarray:
     count = present.sum(axis=1)
     mean = interpolate(readings.sum(axis=1) / np.where(count > 0, count, np.nan))
     shared = np.outer(mean, mean @ readings / (mean**2 @ present + 1e-12))
-    return shared + np.column_stack([interpolate(rest) for rest in (scores - shared).T])
+    guess = shared + np.column_stack([interpolate(rest) for rest in (scores - shared).T])
+    # Over a long gap such a line strays, and the model would learn from it: regress instead.
+    for sensor, distance in enumerate(map(distance_to, present.T)):
+        if len(present.T) > 1 and distance.max() > LONG_GAP:
+            rows = np.flatnonzero(present[:, sensor])
+            rows, others = rows[:: len(rows) // BLOCK + 1], np.delete(guess, sensor, axis=1)
+            weights, intercept = fit_ridge(others[rows], scores[rows, sensor], len(rows) / 100)
+            line = others @ weights + intercept
+            rest = interpolate(scores[:, sensor] - line)
+            guess[:, sensor] = line + rest * np.exp(-distance / LONG_GAP)
+    return guess

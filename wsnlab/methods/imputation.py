@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from wsnlab.faults import runs
-from wsnlab.methods.autoregression import impute
+from wsnlab.methods.autoregression import LONG_GAP, impute
 from wsnlab.methods.intervals import half_widths
 from wsnlab.methods.series import distance_to, quantile
 
@@ -14,6 +14,7 @@ FEWEST = 12  # healthy readings; fewer support no estimate
 WHOLE, GROUP = 40, 24  # sensors in one autoregression: of a whole network, and of a larger one
 SMALLEST, STEPS_A_SENSOR = 12, 20  # a short record can support only a small group
 LONGEST_OUTAGE = 48  # steps that are bridged without any neighbour
+WIDER = 1.4  # the neighbours' estimate does worse in a gap than where it was fitted
 SKEWED = 1.6  # how much further the upper tail must reach than the lower one
 
 
@@ -50,6 +51,16 @@ def estimates(
             ends = filled[row, gaps[row]] + np.outer([0, -1, 1], margin[row, gaps[row]])
             ends = ends if power == 1 else ends.clip(0) ** (1 / power)
             yield members[row], kept[gaps[row]], ends + floor[row]
+
+
+def towards_neighbours(
+    ends: np.ndarray, steps: np.ndarray, healthy: np.ndarray, estimate: np.ndarray
+) -> np.ndarray:
+    """An autoregression strays deep inside a long gap, where the neighbours' estimate does not."""
+    half = WIDER * quantile(np.abs(healthy - estimate), 0.9, np.nan)
+    theirs = estimate[steps] + np.array([[0], [-half], [half]])
+    share = 1 - np.exp(-((distance_to(~np.isnan(healthy))[steps] / LONG_GAP) ** 2))
+    return np.where(np.isnan(theirs).any(axis=0), ends, ends + share * (theirs - ends))
 
 
 def _groups(
