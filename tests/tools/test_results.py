@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from results import PAGE, page, parts
 
-from wsnlab.course import stored_scores
+from wsnlab.course import mean_scores, stored_scores
 
 STUDIES = {study.name: study for part in parts().values() for study in part.STUDIES}
 DOWNLOADED = ("sigfox", "graph_us", "pressure", "hundred_car", "100_car")
@@ -66,3 +66,23 @@ def test_the_stored_table_is_current(name):
 
 def test_the_page_shows_the_stored_tables():
     assert PAGE.read_text("utf-8") == page()
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "column", "least", "most"),
+    [
+        ("cleaning_real_faults", "clean", "f1", 0.9, 1),
+        ("cleaning_real_faults", "clean", "false alarm rate", 0, 0.002),
+        ("cleaning_real_gaps", "clean", "mae", 0, 9.8),
+        ("cleaning_real_gaps", "clean", "coverage", 0.85, 0.95),
+        ("cleaning_harm", "solar|^room", "replaced", 0, 0),
+        ("cleaning_harm", "", "of the top 1%", 0, 0.03),
+        ("cleaning_long_faults", "", "recall", 0.855, 1),
+        ("cleaning", "Vlinder$|US|Intel", "f1", 0.925, 1),
+        ("cleaning", "", "named", 0.9, 1),
+        ("cleaning", "", "coverage", 0.85, 0.95),
+    ],
+)
+def test_clean_scores_what_the_readme_says(name, rows, column, least, most):
+    scores = mean_scores(name)[column].filter(regex=rows or ".")
+    assert len(scores) and scores.between(least, most).all()
