@@ -21,7 +21,7 @@ wsnlab.experiments.graph_detection(wsnlab.data.simulator.simulate(5000, 4320), s
 AFTER_IMPORTS = [
     ("Vlinder", "wsnlab.load('vlinder')", 1.4),
     ("200 x 50,000", "simulate(200, 50_000, seed=7)", 42),
-    ("200 x 50,000 with 4% faults", "plant(simulate(200, 50_000, seed=7)).network", 50),
+    ("200 x 50,000 with 4% faults", "plant(simulate(200, 50_000, seed=7)).network", 56),
 ]
 CLEAN = """
 import time, wsnlab

@@ -43,6 +43,14 @@ def test_pulses_that_one_site_has_again_and_again_are_kept():
     assert np.mean(flags_of(values)[:, 0] == 4) < 0.002
 
 
+def test_a_valve_may_open_once_or_stay_shut_while_others_work():
+    once = np.concatenate([np.zeros(40), np.full(30, 100), np.linspace(95, 70, 8), np.zeros(72)])
+    assert (flags_of(once) != 4).all()
+    valves = (30 * (FRAME.to_numpy() - 16)).clip(0, 100)
+    valves[350:560, 0] = 0
+    assert (flags_of(valves)[:, 0] != 4).all()
+
+
 def test_a_pump_that_is_switched_off_is_no_dead_sensor():
     flow = 50 + FRAME.iloc[:, 0].to_numpy()
     flow[400:520] = 0

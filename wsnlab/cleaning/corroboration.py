@@ -95,7 +95,7 @@ def _evidence(
     # Switched off, shut or saturated: flat, but for a reason.
     at_limit = ((own == own.min()) | (own == own.max())) & (beyond <= LASTING * (high - low))
     at_rest = (flat & (own == 0)) | (at_limit & (flat | (beyond == 0)))
-    needed = np.where(at_limit, 2, 1)  # witnesses, to doubt such a rest
+    dead = flat & disagrees & ~at_limit  # at a 0 that it never otherwise comes near
     jumps = np.abs(np.diff(residual, prepend=-np.inf, append=np.inf))  # the ends count as sharp
     sharp = jumps > PLAIN * typical_size(jumps[1:-1][~found[1:]], 0.9)
     for start, stop in runs(found):
@@ -112,7 +112,7 @@ def _evidence(
             backed[span] = flat[span]
             continue
         backed[span] = flat[span] | (seen_by >= 2 or (edges and (seen_by >= 1 or brief or far)))
-        backed[span] &= ~at_rest[span] | (flat[span] & disagrees[span] & (seen_by >= needed[span]))
+        backed[span] &= ~at_rest[span] | (dead[span] & (seen_by >= 1))
     return backed
 
 

@@ -38,15 +38,15 @@ class Quantity:
         wrong = np.zeros(len(values), bool)
         if self.kind == COUNTER:
             totals = self.direction * values
-            change, lowest = changes(totals), quantile(totals, 0)
+            change, lowest, highest = changes(totals), quantile(totals, 0), quantile(totals, 1)
             large = quantile(change[change > 0], 0.75)
             leaps = np.flatnonzero(np.abs(change) > LEAP * large)
             for away, back in zip(leaps[:-1], leaps[1:], strict=True):
                 before = totals[away] - change[away]
                 growth = min((back - away + 1) * 2 * large, abs(change[away]) / 2)
                 resumed = before <= totals[back] <= before + growth
-                # A shower between two resets leaps away and back too.
-                wrong[away:back] |= resumed and before > lowest and not wrong[away - 1]
+                # A shower between two resets, or a valve that opens once, leaps and returns too.
+                wrong[away:back] |= resumed and lowest < before < highest and not wrong[away - 1]
         return wrong & ~np.isnan(values)
 
     def unwrap(self, values: np.ndarray) -> np.ndarray:

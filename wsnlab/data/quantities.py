@@ -6,6 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.signal import lfilter
 
+from wsnlab.data.simulator import ar1
+
 Shape = tuple[int, int]  # sensors, steps
 
 
@@ -28,9 +30,7 @@ def smooth(series: np.ndarray, steps: float) -> np.ndarray:
 
 
 def _wander(shocks: np.ndarray, steps: float) -> np.ndarray:
-    """An autoregression that keeps the shocks' variance, and forgets them over `steps`."""
-    kept = np.exp(-1 / steps)
-    return lfilter([np.sqrt(1 - kept**2)], [1, -kept], shocks, zi=kept * shocks[..., -1:])[0]
+    return ar1(shocks.T, steps).T
 
 
 def _cycle(shape: Shape, rng: Generator, period: float, disagreement: float = 0.03) -> np.ndarray:

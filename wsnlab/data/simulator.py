@@ -40,8 +40,12 @@ def simulate(sensors: int = 28, steps: int = 4320, seed: int = 0) -> Network:
 
 def ar1_noise(shape: tuple[int, ...], timescale: float, rng: np.random.Generator) -> np.ndarray:
     """AR(1) series of variance 1 down the first axis, which forget over `timescale` steps."""
-    autocorrelation = np.exp(-1 / timescale)
-    innovations = rng.normal(size=shape)
+    return ar1(rng.normal(size=shape), timescale)
+
+
+def ar1(shocks: np.ndarray, timescale: float) -> np.ndarray:
+    """The same from independent `shocks` of any distribution, whose variance it keeps."""
+    autocorrelation, innovations = np.exp(-1 / timescale), shocks.copy()
     innovations[1:] *= np.sqrt(1 - autocorrelation**2)
     return lfilter([1], [1, -autocorrelation], innovations, axis=0)
 

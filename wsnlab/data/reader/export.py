@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from wsnlab.data.reader import names as naming
+from wsnlab.data.reader import names as headings
 from wsnlab.data.reader.cells import kind, tidy
 from wsnlab.data.reader.dates import NO_TIME
 from wsnlab.data.reader.grid import Record
@@ -50,13 +50,13 @@ def read_export(path: Path, options: Options) -> Export:
             timing += [name for name in zone_column(layout) if name not in timing]
         sensor = None
         if options.sensor not in (None, "none"):
-            sensor = naming.one_column("sensor", str(options.sensor), layout.names)
+            sensor = headings.one_column("sensor", str(options.sensor), layout.names)
         others = [name for name in layout.names if name not in (*timing, sensor)]
         if not (layout.named or options.value or len(others) == 1):
             raise ValueError(
                 f"there is no header; name the {len(layout.names)} columns with names="
             )
-        asked = {wanted: naming.matching(wanted, others) for wanted in options.value}
+        asked = {wanted: headings.matching(wanted, others) for wanted in options.value}
         chosen = list(dict.fromkeys(name for found in asked.values() for name in found))
         numeric = [name for name in others if layout.kinds[name] == "number"]
         check_length(text, len(chosen) or (1 if asked else len(numeric)))
@@ -75,7 +75,7 @@ def read_export(path: Path, options: Options) -> Export:
         groups = _groups(rows[sensor], ticks, notes) if sensor else {"": slice(None)}
         places, axes = places_in(rows[free], groups, notes)
         if not chosen and asked:  # the rows were picked by their quantity
-            chosen = naming.matching("value", free)
+            chosen = headings.matching("value", free)
         if chosen:
             notes.append(f"Readings come from {listed(chosen)}.")
         else:
@@ -124,8 +124,8 @@ def _rows_of_quantity(
     """Where a column says which quantity each row holds, keep the rows of the `wanted` one."""
     for name in (name for name in rows if layout.kinds[name] == "word"):
         codes, labels = distinct(rows[name])
-        key = naming.words(wanted)
-        keep = np.array([naming.words(label) == key for label in labels])[codes]
+        key = headings.words(wanted)
+        keep = np.array([headings.words(label) == key for label in labels])[codes]
         if keep.any():
             notes.append(f"Kept the rows whose {name!r} is {wanted!r}.")
             return rows[keep].drop(columns=name), ticks[keep]
@@ -154,10 +154,10 @@ def _readings(rows: pd.DataFrame, layout: Layout, notes: list[str]) -> list[str]
             if np.mean([kind(tidy(cell)) == "number" for cell in cells]) < 0.2:
                 return False
             column = pd.to_numeric(column, errors="coerce")
-        if naming.names_time(name) and (column.is_monotonic_increasing or column.is_unique):
+        if headings.names_time(name) and (column.is_monotonic_increasing or column.is_unique):
             return False
-        return not naming.names_detail(name) and not (
-            naming.names_counter(name) and is_whole(column) and _counts(column)
+        return not headings.names_detail(name) and not (
+            headings.names_counter(name) and is_whole(column) and _counts(column)
         )
 
     chosen = [name for name in rows if holds_readings(name)]
