@@ -34,8 +34,7 @@ import numpy as np
 import pandas as pd
 
 import wsnlab
-from wsnlab import faults, graph, metrics
-from wsnlab.cleaning.trial import plant, trial
+from wsnlab import faults, metrics
 from wsnlab.course import COLOURS, explore, mean_scores, show, show_source, start_lesson
 from wsnlab.lessons.clean_your_own_data import (
     NeighbourMedian,
@@ -45,6 +44,9 @@ from wsnlab.lessons.clean_your_own_data import (
     correlation_graph,
     fault_browser,
     flag_map,
+    nearest_neighbours,
+    plant,
+    trial,
 )
 
 lesson = start_lesson("09")
@@ -186,7 +188,7 @@ neighbours = correlation_graph(mixed.to_numpy().T)
 
 # %%
 quiet = calm.without_faults()
-model = NeighbourRegression(graph.nearest_neighbours(quiet, k=5)).fit(quiet.values)
+model = NeighbourRegression(nearest_neighbours(quiet, k=5)).fit(quiet.values)
 seen = faults.inject(quiet, [faults.Fault(7, 700, 748, "offset", 1.5)]).network.values
 residual = (seen - model.predict(seen))[:, 7]
 days = np.arange(len(residual)) / 288
