@@ -13,7 +13,8 @@
 # fault, put an interval on a correction, and measure how far to trust a result that has no labels.
 #
 # **You need** lessons [00](00_sensor_networks_and_faults.ipynb) to
-# [03](03_rbf_correction.ipynb). **It takes** about two hours, and runs offline on the real data
+# [03](03_rbf_correction.ipynb), and the graph convolution and GRU of [05](05_gcn_gru.ipynb).
+# **It takes** about two hours, and runs offline on the real data
 # that come with the course. If you have a file of your own, keep it at hand.
 #
 # | Stage | The question | Where you met the idea |
@@ -527,6 +528,10 @@ my_scores = trial(mine)
 my_scores.round(3)
 
 # %% [markdown]
+# A kind's row gives the share of its readings that were found, and "named" the share of the found
+# faults that got the right kind. "False flags" is the false alarm rate, "error ratio" the
+# corrections' RMSE over the neighbour median's, and "coverage" the share of intervals that held.
+#
 # Your data's real faults count as false flags here, since nobody injected them. And if a kind is
 # seldom found, then its absence from your repair list means little. In the humidity, that kind is
 # "stuck": it is rounded to whole percents, so healthy sensors often hold still for an hour. A fault
