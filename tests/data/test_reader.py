@@ -78,6 +78,7 @@ LAYOUTS = {
     "long, shuffled": LONG.sample(frac=1, random_state=0).to_csv(index=False),
     "long, other names": LONG.set_axis(["WANN", "WO", "WERT"], axis=1).to_csv(index=False),
     "long, one misspelt": LONG.to_csv(index=False).replace(",b,", ", B ,", 1),
+    "long, one padded": LONG.to_csv(index=False).replace(",b,", ",b\0,", 1),
     "year, month, day, hour": TRUTH.assign(
         Year=TIMES.year, Month=TIMES.month, Day=TIMES.day, Hour=TIMES.hour
     ).to_csv(index=False),
@@ -116,6 +117,8 @@ def test_every_layout_gives_the_same_readings(save, text):
         "%d%b%Y %H:%M",
         "%B %d, %Y at %I:%M %p",
         "%a %b %d %H:%M:%S %Y",
+        "%dth of %B %Y %H:%M",
+        "%d de marzo de %Y %H:%M",
         "%H:%M %d/%m/%Y",
         "%Y年%m月%d日 %H:%M",
         "%d/%m/%Y|%H.%M.%S",
@@ -160,6 +163,15 @@ def test_every_mark_of_the_afternoon_is_obeyed(save, marks):
 def test_a_number_can_be_the_time_of_day(save, clock, minutes):
     readings = read(save(f"date,time,a\n2024-01-01,{clock},1\n2024-01-02,{clock},2\n")).readings
     assert readings.index[0] == pd.Timestamp(2024, 1, 1, 9, minutes)
+
+
+def test_a_date_may_be_given_with_its_hour_and_minute(save):
+    truth = TRUTH.shift(freq="5min")
+    path = save(truth.assign(on=TIMES.date, h=TIMES.hour, m=5).to_csv(index=False))
+    same(read(path, time=["on", "h", "m"]), truth)
+    path = save(TRUTH.assign(on=TIMES.date, at=TIMES.time, half="PM").to_csv(index=False))
+    with pytest.raises(ValueError, match="time of day from one column, not 'at', 'half'"):
+        read(path, time=["on", "at", "half"])
 
 
 def test_a_column_of_offsets_is_obeyed(save):

@@ -214,6 +214,17 @@ def test_a_column_of_am_and_pm_belongs_to_the_time(save):
     assert read(save(table, date_format="%Y-%m-%d %I:%M")).readings.equals(PAIR)
 
 
+@pytest.mark.parametrize(("part", "wrong"), [("Day", 115), ("Hour", 99), ("Minute", -99)])
+def test_a_part_of_the_time_that_is_out_of_range_moves_no_reading(save, part, wrong):
+    truth = series(40, start="2023-05-14 00:00")
+    times = truth.index
+    table = truth.to_frame().assign(Year=2023, Month=5, Day=times.day, Hour=times.hour, Minute=0)
+    table.loc[times[24], part] = wrong
+    network = read(save(table, index=False))
+    assert holds(network.readings["level"], truth.drop(times[24]))
+    assert any("without a readable time, first at line 26" in note for note in network.notes)
+
+
 @pytest.mark.parametrize("remark", ["{}-status", "{}_qual", "Quality {}", "{}_cd", "{} flag"])
 def test_remarks_beside_readings_are_not_sensors(save, remark):
     table = pd.DataFrame({"417": PAIR["level"], remark.format(417): 1, "air quality": 3.5})

@@ -80,10 +80,10 @@ def read(
         count += sum(len(record.values) for record in exports[-1].records.values())
         check_size(count, "read fewer files at once")
     records, scale, notes = merge(exports)
-    notes += {
-        "local": ["Times state no zone, and none is assumed."],
-        "UTC": [f"Times are shown in {zone or 'UTC'}."],
-    }.get(scale, [])
+    if scale == "local":
+        notes.append("Times state no zone, and none is assumed.")
+    if scale == "UTC":
+        notes.append(f"Times are shown in {zone or 'UTC'}.")
     readings = align(records, step, scale != "numbers", notes)
     if scale == "UTC":
         readings.index = readings.index.tz_localize("UTC").tz_convert(zone or "UTC")

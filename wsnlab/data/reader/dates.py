@@ -1,171 +1,129 @@
-"""Dates in figures or words as microseconds since 1970, with their order settled by the data."""
+"""A column of dates as ticks, with the order of day and month settled by the data."""
 
 import re
 
 import numpy as np
 import pandas as pd
 
-from wsnlab.data.reader.cells import DAY, NO_TIME, SECOND, Date, distinct, offset, stamp, tidy
+from wsnlab.data.reader.cells import read_each
 from wsnlab.data.reader.options import DATE_ORDERS
+from wsnlab.data.reader.stamps import DAY, stamp
 
-EXCEL_DAYS_TO_EPOCH = 25_569
-COMPACT_FORMATS = {8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
-EPOCH_UNITS = {"seconds": 1, "milliseconds": 1e3, "microseconds": 1e6, "nanoseconds": 1e9}
+YEAR_FIRST = {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2", "ymd": r"\1-\2-\3"}
 
 
 def from_text(
-    column: pd.Series, clocks: np.ndarray, order: str | None, notes: list[str]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's time, `clocks` later than its cell says, and its UTC offset; or NO_TIME."""
-    codes, texts = distinct(column)
-    if standard := _in_iso_form(texts):
-        notes.append("Dates are year, month, day.")
-        ticks, settled = later(standard[0][codes], clocks), np.ones(len(codes), bool)
-        return _unswapped(ticks, settled, order, notes), np.full(len(codes), standard[1])
-    dates: dict[Date | None, int] = {}
-    stamps = map(stamp, map(tidy, texts))
-    parts = ((dates.setdefault(d, len(dates)), time or 0, offset(z)) for d, time, z in stamps)
-    which, own, offsets = np.fromiter(parts, (np.int64, 3))[codes].T
-    if not any(dates):
-        problem = f"{column.name!r} holds no dates ({texts[0]!r:.40})"
-        raise ValueError(f"{problem}; choose another with time=, or give time= row")
-    ticks = _settle_order(list(dates), which, later(own, clocks), order, notes)
-    settled = np.array([bool(date and len(date.orders) == 1) for date in dates])[which]
-    return _unswapped(ticks, settled, order, notes), offsets
+    column: pd.Series, clocks: pd.Series, order: str | None, notes: list[str]
+) -> tuple[pd.Series, pd.Series]:
+    """Each row's time, `clocks` later than its cell says, and its offset from UTC."""
+    if standard := _from_standard_form(column):
+        return _unswapped(standard[0] + clocks, True, order, notes), standard[1]
+    stamps = read_each(column, stamp)
+    codes, dates = pd.factorize(stamps["date"])
+    is_open, clocks = dates.str.contains("/"), clocks + stamps["clock"].fillna(0)
+    orders = list(DATE_ORDERS) if is_open.any() and not order else [order or "ymd"]
+    days = {each: _days(dates, each) for each in orders}
+    most = max(found.count() for found in days.values())
+    times = {o: clocks + days[o].to_numpy()[codes] for o in orders if days[o].count() == most}
+    best = _most_even(times, dates[is_open], notes) if is_open.any() else orders[0]
+    return _unswapped(times[best], ~is_open[codes], order, notes), stamps["offset"]
 
 
-def _in_iso_form(texts: list[str]) -> tuple[np.ndarray, int] | None:
-    """The times and their offset, if all are in the standard form that pandas reads quickly."""
+def _from_standard_form(column: pd.Series) -> tuple[pd.Series, pd.Series] | None:
+    """The times and their offsets, if all are in the form of ISO 8601, which pandas reads fast."""
+    codes, cells = pd.factorize(column.to_numpy())
     # pandas would take a line cut off at "2024", and a time without an offset for UTC.
-    shapes = dict(zip(map(len, texts[:-1]), texts, strict=False)).values()
-    zoned = {bool(stamp(text)[2]) for text in shapes}
-    if len(zoned) != 1 or not all(re.match(r"\d{4}[-/]\d\d[-/]\d\d", text) for text in shapes):
+    shapes = {len(cell): cell for cell in cells}.values()
+    zoned = {pd.notna(stamp(cell).offset) for cell in shapes}
+    if len(zoned) != 1 or not all(re.match(r"\d{4}[-/]\d\d[-/]\d\d", cell) for cell in shapes):
         return None
     try:
-        times = pd.to_datetime(texts, format="ISO8601", utc=True, cache=False)
+        times = pd.to_datetime(pd.Series(cells), format="ISO8601", utc=True, cache=False)
     except ValueError:
         return None
-    return times.as_unit("us").asi8, 0 if zoned.pop() else NO_TIME
+    ticks = as_ticks(times.dt.tz_localize(None)).reindex(codes).set_axis(column.index)
+    return ticks, pd.Series(0 if zoned.pop() else np.nan, column.index)
 
 
-def _settle_order(
-    dates: list, which: np.ndarray, clocks: np.ndarray, given: str | None, notes: list[str]
-) -> np.ndarray:
-    """An order wins by making the most dates real, or else by making the times far more even."""
-    open_dates = [date for date in dates if date and len(date.orders) > 1]
-    orders = [each for each in DATE_ORDERS if any(each in date.orders for date in open_dates)]
-    days = {}
-    for order in [given] if given and orders else orders or ["ymd"]:
-        parts = [_year_month_day(date, order) if date else [np.nan] * 3 for date in dates]
-        days[order] = midnights(*np.array(parts, float).T)
-    real = {order: np.sum(days[order] != NO_TIME) for order in days}
-    best = {days[o].tobytes(): o for o in reversed(days) if real[o] == max(real.values())}
-    times = {order: later(days[order][which], clocks) for order in best.values()}
-    ranked = sorted(times, key=lambda order: len(times) > 1 and _unevenness(times[order]))
-    if ranked[1:] and _unevenness(times[ranked[1]]) < 10 * _unevenness(times[ranked[0]]):
-        example = "/".join(f"{part:02}" for part in open_dates[len(open_dates) // 2].parts)
-        choices = " or ".join(f"{each} ({DATE_ORDERS[each]})" for each in sorted(ranked))
+def _days(dates: pd.Index, order: str) -> pd.Series:
+    """The start of each day, if the dates that leave their order open have this one."""
+    plain = dates.str.replace(r"(\d+)/(\d+)/(\d+)", YEAR_FIRST[order], regex=True)
+    parts = plain.str.extract(r"(\d+)-(\d+)-(\d+)").astype(float)
+    return midnights(parts[0], parts[1], parts[2])
+
+
+def _most_even(times: dict[str, pd.Series], dates: pd.Index, notes: list[str]) -> str:
+    """Of the orders under which most dates exist, the one that makes the times far more even."""
+    uneven = {order: _unevenness(times[order]) if len(times) > 1 else 1 for order in times}
+    best = min(times, key=uneven.__getitem__)
+    rivals = [order for order in times if not times[order].equals(times[best])]
+    if any(uneven[order] < 10 * uneven[best] for order in rivals):
+        example = "/".join(part.zfill(2) for part in dates[len(dates) // 2].split("/"))
+        choices = " or ".join(f"{order} ({DATE_ORDERS[order]})" for order in times)
         raise ValueError(f"dates such as {example} are ambiguous; give date_order= {choices}")
-    spelt = ranked[0] if open_dates else next(filter(None, dates)).orders[0]
-    why = ": other orders leave long gaps" if ranked[1:] else ""
-    notes.append(f"Dates are {DATE_ORDERS[spelt]}{why}.")
-    return times[ranked[0]]
-
-
-def _year_month_day(date: Date, order: str) -> list[int]:
-    order = order if len(date.orders) > 1 else date.orders[0]
-    return [date.parts[order.index(part)] for part in "ymd"]
-
-
-def midnights(years: np.ndarray, months: np.ndarray, days: np.ndarray) -> np.ndarray:
-    """The start of each day. Years of two digits run on unbroken, to ten years from now at most."""
-    earliest, present = (pd.Timestamp.now().year + 11) % 100, set(pd.unique(years))
-    while {earliest - 1, earliest} <= present:
-        earliest -= 1
-    years = years + np.select([years >= 100, years >= earliest], [0, 1900], 2000)
-    return from_numbers(years * 10_000 + months * 100 + days, "%Y%m%d")
+    why = ": other orders leave long gaps" if rivals else ""
+    notes.append(f"Dates are {DATE_ORDERS[best]}{why}.")
+    return best
 
 
 def _unswapped(
-    ticks: np.ndarray, settled: np.ndarray, order: str | None, notes: list[str]
-) -> np.ndarray:
+    ticks: pd.Series, converted: np.ndarray | bool, order: str | None, notes: list[str]
+) -> pd.Series:
     """Undo a spreadsheet's taking 01/03 for 3 January; 13/03 it cannot take, and leaves as text.
 
-    `settled` marks the dates that it may have converted: those whose spelling gives their order.
+    `converted` marks the dates that it may have written: those whose spelling gives their order.
     """
-    known = ticks != NO_TIME
-    days, settled = ticks[known] // DAY, settled[known]
-    codes, different = pd.factorize(days)
-    dates = pd.DatetimeIndex(different.astype("datetime64[D]"))
-    if order == "ymd" or not settled.any() or np.any((dates.day > 12)[codes] == settled):
+    dates = ticks.astype("datetime64[us]").dt
+    early = dates.day <= 12
+    if order == "ymd" or not early.any() or (ticks.notna() & (early != converted)).any():
         return ticks
-    other = midnights(*(part.to_numpy(float) for part in (dates.year, dates.day, dates.month)))
-    swapped = ticks.copy()
-    swapped[known] += np.where(settled, other[codes] - days * DAY, 0)
-    if settled.all():  # then only a record that would run on unbroken betrays the swap
-        if _unevenness(swapped) >= min(3, _unevenness(ticks) / 20):
-            return ticks
-        if not order:
-            raise ValueError(
-                "the record has one day of each month, so a spreadsheet may have swapped days and "
-                "months; give date_order= dmy to swap them back, or ymd if they are right"
-            )
-    elif np.abs(np.diff(swapped[known])).sum() > 1.5 * np.abs(np.diff(ticks[known])).sum():
-        return ticks
+    swapped = ticks.mask(early, midnights(dates.year, dates.day, dates.month) + ticks % DAY)
+    if early.sum() < ticks.count():
+        if swapped.dropna().diff().abs().sum() > 1.5 * ticks.dropna().diff().abs().sum():
+            return ticks  # the rows run more smoothly as they are
+    elif _unevenness(swapped) >= min(3, _unevenness(ticks) / 20):
+        return ticks  # all were converted, so only an unbroken record would betray a swap
+    elif not order:
+        raise ValueError(
+            "the record has one day of each month, so a spreadsheet may have swapped days and "
+            "months; give date_order= dmy to swap them back, or ymd if they are right"
+        )
     notes.append("A spreadsheet swapped day and month in days 1 to 12; they are swapped back.")
     return swapped
 
 
-def later(ticks: np.ndarray, by: np.ndarray) -> np.ndarray:
-    """The sum, where both are known."""
-    return np.where((ticks == NO_TIME) | (by == NO_TIME), NO_TIME, ticks + by)
+def midnights(year: pd.Series, month: pd.Series, day: pd.Series) -> pd.Series:
+    """The start of each day. Years of two digits run on unbroken, to ten years from now at most."""
+    earliest, present = (pd.Timestamp.now().year + 11) % 100, set(year.unique())
+    while {earliest - 1, earliest} <= present:
+        earliest -= 1
+    century = np.select([year >= 100, year >= earliest], [0, 1900], 2000)
+    # pandas 2 would carry the hundreds of a day over into the month.
+    parts = {"year": century + year, "month": month.where(month <= 12), "day": day.where(day <= 31)}
+    return as_ticks(pd.to_datetime(parts, errors="coerce"))
 
 
-def _unevenness(times: np.ndarray) -> float:
-    times = np.unique(times[times != NO_TIME])
-    first, last = main_period(times)
-    gaps = np.diff(times[(times >= first) & (times <= last)])
+def as_ticks(times: pd.Series) -> pd.Series:
+    """Microseconds since 1970, with NaN for NaT. Floats hold them exactly until the year 2255."""
+    return (times.dt.as_unit("us") - np.datetime64(0, "us")) / np.timedelta64(1, "us")
+
+
+def _unevenness(ticks: pd.Series) -> float:
+    """How many times longer the longest gap is than the usual one."""
+    gaps = np.diff(main_period(np.unique(ticks.dropna())))
     return gaps.max() / np.median(gaps) if len(gaps) else 1.0
 
 
-def main_period(times: np.ndarray) -> tuple[int, int]:
-    """The first and last of the sorted, distinct `times`, without the strays of a reset clock.
+def main_period(times: np.ndarray) -> np.ndarray:
+    """The sorted, distinct `times`, without the strays of a reset clock.
 
     Strays are the outer 5% at most, cut off by a gap longer than a year and than all the rest.
     """
     if len(times) < 3:
-        return (times[0], times[-1]) if len(times) else (0, 0)
+        return times
     outer = max(len(times) // 20, 1)
     gaps, period = np.diff(times), times[-outer - 1] - times[outer]
     breaks = np.flatnonzero(gaps > max(period, 366 * DAY, 10 * gaps.min()))
     first = breaks[breaks < outer].max(initial=-1) + 1
-    return times[first], times[breaks[breaks >= outer].min(initial=len(times) - 1)]
-
-
-def number_form(numbers: np.ndarray) -> str:
-    """How numbers spell times: a format, a unit since 1970, "days" as in Excel, or "" if not."""
-    numbers = numbers[np.isfinite(numbers)][:1000]
-    if not len(numbers):
-        return ""
-    low, middle = np.quantile(numbers, [0.25, 0.5], method="higher")
-    form = COMPACT_FORMATS.get(len(f"{middle:.0f}"))
-    recent = f"{middle:.0f}".startswith(("19", "20"))
-    if form and recent and np.mean(from_numbers(numbers, form) != NO_TIME) > 0.9:
-        return form
-    for unit, per_second in EPOCH_UNITS.items():
-        if 3e8 < low / per_second <= middle / per_second < 4e9:  # 1979 to 2096
-            return unit
-    return "days" if 25_000 < low <= middle < 60_000 else ""
-
-
-def from_numbers(numbers: np.ndarray, form: str) -> np.ndarray:
-    """Times from numbers in the given `number_form`; plain numbers count as seconds."""
-    if form.startswith("%"):
-        codes, different = pd.factorize(numbers, use_na_sentinel=False)
-        parsed = pd.to_datetime([f"{n:.0f}" for n in different], format=form, errors="coerce")
-        return parsed.as_unit("us").asi8[codes]
-    if form == "days":
-        times = np.round((numbers - EXCEL_DAYS_TO_EPOCH) * 86_400) * SECOND
-    else:
-        times = np.round(numbers * (SECOND / EPOCH_UNITS.get(form, 1)))
-    return np.where(np.abs(times) < 2.5e17, times, NO_TIME).astype(np.int64)  # before year 9999
+    last = breaks[breaks >= outer].min(initial=len(times) - 1)
+    return times[first : last + 1]

@@ -5,22 +5,28 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from wsnlab.data.reader.cells import DAY, HOUR, SECOND
 from wsnlab.data.reader.dates import main_period
 from wsnlab.data.reader.options import check_size, counted, listed
+from wsnlab.data.reader.stamps import DAY, HOUR, MINUTE, SECOND
 from wsnlab.data.reader.steps import Grid, Series, choose_step, given_step, grid_of
 
 SMALL_GRID = 1_000_000  # steps x sensors; a larger one is not built for a few readings
 
 
 class Record(NamedTuple):
-    """One sensor's readings at their own times, which are counted in microseconds."""
+    """One sensor's readings at their own times, and what the file says of them."""
 
     ticks: np.ndarray
     values: np.ndarray
-    unit: str = ""
-    quantity: str = ""
-    place: dict[str, float] | None = None
+    unit: str
+    quantity: str
+    place: dict[str, float]
+
+    def where(self, wanted: np.ndarray) -> "Record":
+        """The same sensor with the `wanted` readings only."""
+        if wanted.all():
+            return self
+        return self._replace(ticks=self.ticks[wanted], values=self.values[wanted])
 
 
 def align(records: dict[str, Record], given: Any, dated: bool, notes: list[str]) -> pd.DataFrame:
@@ -35,7 +41,7 @@ def align(records: dict[str, Record], given: Any, dated: bool, notes: list[str])
         if given is None:
             rows = [_distinct([record.ticks]) for record in records.values()]
             step, usual = choose_step(series, rows, times)
-        why = ", short enough to keep the closest readings" * (step < usual)
+        why = ", short enough to keep the closest readings" if step < usual else ""
         notes.append(f"The step is {_spoken(step, dated)}{why}.")
     grid = grid_of(step, series, times)
     if given is None and used is None:
@@ -75,14 +81,12 @@ def _times(records: dict[str, Record]) -> np.ndarray:
 
 def _without_strays(records: dict[str, Record], notes: list[str]) -> dict[str, Record]:
     """Leave out the times of a reset clock, but never all that a sensor has."""
-    first, last = main_period(times := _times(records))
-    if (first, last) == (times[0], times[-1]):
+    main, kept = main_period(times := _times(records)), {}
+    if len(main) == len(times):
         return records
-    kept = {}
     for name, record in records.items():
-        main = (record.ticks >= first) & (record.ticks <= last)
-        main |= np.isnan(record.values[main]).all()
-        kept[name] = record._replace(ticks=record.ticks[main], values=record.values[main])
+        inside = record.where((record.ticks >= main[0]) & (record.ticks <= main[-1]))
+        kept[name] = record if np.isnan(inside.values).all() else inside
     if len(strays := np.setdiff1d(times, _times(kept))):
         example = pd.Timestamp(strays[0], unit="us")
         notes.append(f"Left out {counted(len(strays), 'stray time')}, such as {example}.")
@@ -92,9 +96,8 @@ def _without_strays(records: dict[str, Record], notes: list[str]) -> dict[str, R
 def _in_order(records: dict[str, Record], keep_first: bool, notes: list[str]) -> list[Series]:
     """Each sensor's times and readings, by time, each time once."""
     series, repeats, conflicts = [], 0, 0
-    for name, (ticks, values, *_) in records.items():
-        if (blank := np.isnan(values)).any():
-            ticks, values = ticks[~blank], values[~blank]
+    for name, record in records.items():
+        ticks, values = record.where(~np.isnan(record.values))[:2]
         if np.any(np.diff(ticks) <= 0):
             order = np.argsort(ticks, kind="stable")
             ticks, values = ticks[order], values[order]
@@ -142,7 +145,7 @@ def _only_changes(ticks: np.ndarray, values: np.ndarray) -> bool:
 
 
 def _spoken(duration: int, dated: bool) -> str:
-    for name, unit in (("day", DAY), ("hour", HOUR), ("minute", 60 * SECOND)):
+    for name, unit in (("day", DAY), ("hour", HOUR), ("minute", MINUTE)):
         if dated and (duration % unit == 0 or duration > 30 * DAY):
             return counted(duration // unit, name)
     return f"{duration / SECOND:g}{' s' * dated}"

@@ -80,17 +80,18 @@ def _check_units(exports: list[Export]) -> None:
 
 def _side_by_side(parts: list[Record], named: bool) -> bool:
     """Whether the records come from different loggers. One logger's downloads may overlap."""
-    for a, b in pairwise(sorted(parts, key=lambda part: part.ticks.min())):
-        (ta, va), (tb, vb) = ((t[~np.isnan(v)], v[~np.isnan(v)]) for t, v, *_ in (a, b))
-        shared, i, j = np.intersect1d(ta, tb, return_indices=True)
-        differing = np.sum(~np.isclose(va[i], vb[j]))
+    for early, late in pairwise(sorted(parts, key=lambda part: part.ticks.min())):
+        a, b = early.where(~np.isnan(early.values)), late.where(~np.isnan(late.values))
+        shared, in_a, in_b = np.intersect1d(a.ticks, b.ticks, return_indices=True)
+        differing = np.sum(~np.isclose(a.values[in_a], b.values[in_b]))
         if differing > max(1, len(shared) / 5):
             return True
-        moves_on = b.ticks.min() > a.ticks.min() or b.ticks.max() != a.ticks.max()
-        if named or (moves_on and not differing and len(np.unique(va[i])) > 2):
+        moves_on = late.ticks.min() > early.ticks.min() or late.ticks.max() != early.ticks.max()
+        if named or (moves_on and not differing and len(np.unique(a.values[in_a])) > 2):
             continue
-        between = min(np.sum(tb < ta.max()), np.sum(ta > tb.min())) - len(shared)
-        if between > 2 or np.quantile(b.ticks, 0.1) <= np.quantile(a.ticks, 0.9):
+        overlap = min(np.sum(b.ticks < a.ticks.max()), np.sum(a.ticks > b.ticks.min()))
+        same_period = np.quantile(late.ticks, 0.1) <= np.quantile(early.ticks, 0.9)
+        if same_period or overlap > len(shared) + 2:
             return True
     return False
 
@@ -100,8 +101,8 @@ def _joined(name: str, parts: list[Record]) -> Record:
         return parts[0]
     if len(quantities := dict.fromkeys(part.quantity for part in parts)) > 1:
         raise ValueError(f"the files hold {listed(quantities)} of {name!r}; choose with value=")
-    ticks, values = (np.concatenate(arrays) for arrays in zip(*(p[:2] for p in parts), strict=True))
-    return parts[0]._replace(ticks=ticks, values=values)
+    ticks = np.concatenate([part.ticks for part in parts])
+    return parts[0]._replace(ticks=ticks, values=np.concatenate([part.values for part in parts]))
 
 
 def _file_names(paths: list[Path]) -> list[str]:

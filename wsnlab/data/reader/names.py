@@ -48,6 +48,11 @@ def words(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", spaced.casefold()))
 
 
+def squeezed(name: str) -> str:
+    """A name without case, spaces and punctuation, so that "PM 10" is "pm10"."""
+    return words(name).replace(" ", "")
+
+
 def bare(name: str) -> str:
     """The words of a name, without what follows a bracket or a comma."""
     return words(re.split(r"[(\[,]", name)[0])
@@ -82,7 +87,7 @@ def matching(wanted: str, names: list[str]) -> list[str]:
 
     tests = [
         lambda name: name == wanted.strip(),
-        lambda name: key and words(name).replace(" ", "") == key.replace(" ", ""),
+        lambda name: key and squeezed(name) == squeezed(wanted),
         lambda name: key and bare(name) == key,
         lambda name: key and f" {key} " in f" {words(name)} ",
         lambda name: any(map(shares_stem, words(name).split())),

@@ -1,15 +1,15 @@
 """A column as numbers, with NaN for blanks, words, infinities and missing-value codes."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from os.path import commonprefix
 
 import numpy as np
 import pandas as pd
 
-from wsnlab.data.reader.cells import BLANKS, distinct, number, plain_unit, tidy
-from wsnlab.data.reader.options import counted, listed, tolerate
+from wsnlab.data.reader.cells import BLANKS, decimal_mark, number, plain_unit, read_each, tidy
+from wsnlab.data.reader.layout import Table
+from wsnlab.data.reader.names import suits
+from wsnlab.data.reader.options import listed
 
 # Loggers write these for "no reading", but any can be real: 999.9 hPa, a wind from 99 degrees.
 LIKELY_CODES = [-888.8, -888.88, -888.888, -888.9, -7777, -8888, -999, -999.9, -999.99, -999.999]
@@ -22,101 +22,95 @@ HUGE = 1e30  # fill values such as 9.97e36 are no more readings than infinity is
 PREFIXES = {"μ": 1e-6, "m": 1e-3, "c": 1e-2, "": 1, "h": 1e2, "k": 1e3, "M": 1e6, "G": 1e9}
 
 
-def to_numbers(
-    column: pd.Series, decimal: str | None, missing: list[str], notes: list[str]
-) -> tuple[np.ndarray, str]:
-    """The numbers in a column, and the unit if one is typed after each."""
+def read_columns(table: Table, names: list[str]) -> dict[str, np.ndarray]:
+    """The readings in the named columns, without the columns that turn out to have none."""
+    columns = {name: to_numbers(table, name).to_numpy(copy=True) for name in names}
+    missing, arrays = table.options.missing, list(columns.values())
+    given = plain_numbers(missing).dropna().tolist() if missing else []
+    codes: dict[str, list[str]] = {}
+    for name, values in columns.items():
+        if table.rows[name].dtype.kind not in "iuf":
+            _check_unread(table, name, values)
+        found = {"Infinity": np.abs(values) >= HUGE}
+        values[found["Infinity"]] = np.nan
+        if given or missing == []:
+            found |= {f"{code:.10g}": values == code for code in given}
+        else:
+            may_saturate = "%" in table.units[name] + name or suits(name, "percentage")  # at 99.9
+            found |= _usual_codes(values, [] if may_saturate else arrays)
+        for code in (code for code in found if found[code].any()):
+            values[found[code]] = np.nan
+            codes.setdefault(code, []).append(f"{name!r} ({found[code].sum():,})")
+    if table.decimal == ",":
+        table.notes.append("The decimal mark is a comma.")
+    table.notes += [f"{code} means missing in {', '.join(where)}." for code, where in codes.items()]
+    if empty := [name for name in names if np.isnan(columns[name]).all()]:
+        table.notes.append(f"Left out for having no readings: {listed(empty)}.")
+    return {name: columns[name] for name in names if name not in empty}
+
+
+def to_numbers(table: Table, name: str) -> pd.Series:
+    """The numbers in a column. A unit typed after each becomes the column's unit."""
+    column, missing = table.rows[name], table.options.missing or []
     if column.dtype.kind in "iuf":
-        return column.to_numpy(float, copy=True), ""
-    cells = column.to_numpy(object)
-    written = np.fromiter((type(cell) in (str, bool) for cell in cells), bool, len(cells))
-    values = np.where(written, np.nan, cells).astype(float)
-    text = column[written]
-    codes, texts = distinct(text)
-    texts = ["" if cell in missing or cell in BLANKS else cell for cell in map(tidy, texts)]
-    parsed, unit = _parse(texts, decimal, str(column.name))
-    values[written] = parsed[codes]
-
-    unread = np.isnan(parsed) & np.array([bool(cell) for cell in texts])
-    with_digits = np.array([bool(re.match(r"[^#]*\d", cell)) for cell in texts])
-    for chosen, what in ((unread & with_digits, "unclear number"), (unread & ~with_digits, "word")):
-        if len(lines := text.index[chosen[codes]]):
-            problem = f"{counted(len(lines), what)} in {column.name!r}"
-            where = f"line {lines[0]} ({text[lines[0]]!r:.40})"
-            # However often a logger writes "offline", it cannot be a misread number.
-            tolerate(len(lines) * (what != "word"), len(column), problem, where, "missing=", notes)
-    return values, unit
+        return column.astype(float)
+    written = column.map(type).isin([str, bool])  # pandas has read the other cells already
+    found = read_each(column[written], lambda cell: number("" if cell in missing else cell))
+    unit, factors = _one_unit(found.drop_duplicates()["unit"].value_counts().to_dict(), name)
+    table.units[name] = unit or table.units[name]
+    # A cell with two values follows the column's decimal mark, or else the file's.
+    point, comma = found["point"].fillna(found["comma"]), found["comma"].fillna(found["point"])
+    mark = decimal_mark(found) or table.decimal
+    if not mark and (doubtful := point.abs() > comma.abs()).any():
+        line = doubtful.idxmax()
+        problem = f"{column[line]!r} in {name!r} may be {comma[line]:g} or {point[line]:g}"
+        raise ValueError(f"{problem}; give the decimal mark with decimal=")
+    values = (comma if mark == "," else point) * found["unit"].map(factors).astype(float)
+    return column.mask(written).astype(float).fillna(values)
 
 
-def _parse(texts: list[str], decimal: str | None, name: str) -> tuple[np.ndarray, str]:
-    found = [number(text) for text in texts]
-    unit, factors = _one_unit(Counter(each.unit for each in found if each), name)
-    marks = {mark for each in found if each and len(each.values) == 1 for mark in each.values}
-    mark = marks.pop() if len(marks) == 1 else decimal
-    values = np.full(len(texts), np.nan)
-    for place, each in enumerate(found):
-        if each and each.unit in factors:
-            options = set(each.values.values())
-            if len(options) > 1 and mark is None and "," in texts[place]:
-                problem = (
-                    f"{texts[place]!r} in {name!r} may be {min(options):g} or {max(options):g}"
-                )
-                raise ValueError(f"{problem}; give the decimal mark with decimal=")
-            value = options.pop() if len(options) == 1 else each.values[mark or "."]
-            values[place] = value * factors[each.unit]
-    return values, unit
+def _check_unread(table: Table, name: str, values: np.ndarray) -> None:
+    """Account for the cells that gave no number."""
+    cells = table.rows[name][np.isnan(values)].dropna().map(lambda cell: tidy(str(cell)))
+    cells = cells[~cells.isin([*BLANKS, *(table.options.missing or [])])].astype(str)
+    unclear = cells.str.match(r"[^#]*\d")
+    table.leave_out(cells[unclear], "unclear number", f"in {name!r}", "missing=")
+    table.leave_out(cells[~unclear], "word", f"in {name!r}")  # "offline" is no misread number
 
 
-def _one_unit(typed: Counter, name: str) -> tuple[str, dict[str, float]]:
+def plain_numbers(cells: Sequence[str] | pd.Series) -> pd.Series:
+    """Numbers that have no thousands marks, such as coordinates: a comma is a decimal mark."""
+    column = pd.Series(cells)
+    if column.dtype.kind not in "iuf":
+        column = read_each(column, lambda cell: cell.replace(",", "."))[0]
+    return pd.to_numeric(column, errors="coerce").astype(float).replace([np.inf, -np.inf], np.nan)
+
+
+def _one_unit(typed: dict[str, int], name: str) -> tuple[str, dict[str, float]]:
     """The column's unit, and what turns each typed one into it: dashboards mix W with kW."""
-    stem = commonprefix([unit[::-1] for unit in typed])[::-1]
-    sizes = {unit: PREFIXES.get(unit.removesuffix(stem), 0) for unit in typed}
-    if stem and len(typed) > 1 and all(sizes.values()):
-        unit = stem if stem in typed else max(typed, key=typed.__getitem__)
-        return unit, {each: size / sizes[unit] for each, size in sizes.items()}
     unit = max(typed, key=typed.__getitem__, default="")
+    stem = commonprefix([each[::-1] for each in typed])[::-1]
+    sizes = {each: PREFIXES.get(each.removesuffix(stem), 0) for each in typed}
+    if stem and all(sizes.values()):
+        unit = stem if stem in typed else unit
+        return unit, {each: size / sizes[unit] for each, size in sizes.items()}
     others = [each for each in typed if each and plain_unit(each) != plain_unit(unit)]
-    multiples = "" in typed and any(re.match("[kKMG]", each) for each in others or [unit])
+    multiples = "" in typed and any(each.startswith(tuple("kKMG")) for each in typed)  # 950, 1.2k
     if (unit and others) or multiples:
         raise ValueError(f"{name!r} mixes the units {listed(typed)}; convert it to one of them")
     return unit, {each: 1 for each in typed if each not in others}
 
 
-def plain_numbers(texts: Iterable[str]) -> np.ndarray:
-    """Numbers that have no thousands marks, such as coordinates: a comma is a decimal mark."""
-    plain = np.array([text.replace(",", ".") for text in texts], object)
-    return pd.to_numeric(plain, errors="coerce").astype(float)
-
-
-def is_whole(column: pd.Series) -> bool:
-    """Whether a column holds only whole numbers, as counters and ids do."""
-    values = column.to_numpy()
-    return values.dtype.kind in "iuf" and not np.any(values > np.floor(values))
-
-
-def blank_codes(values: np.ndarray, missing: list[str] | None, beside: list) -> dict[str, int]:
-    """Turn one column's missing-value codes into NaN, in place, and count each of them.
+def _usual_codes(values: np.ndarray, beside: list[np.ndarray]) -> dict[str, np.ndarray]:
+    """The usual codes that stand apart from this column's other readings, or pile up at its end.
 
     A column of nothing but codes is judged by the columns `beside` it.
     """
-    counts = {}
-    if (infinite := np.abs(values) >= HUGE).any():
-        values[infinite], counts["Infinity"] = np.nan, int(infinite.sum())
-    given = [min(each.values.values(), key=abs) for each in map(number, missing or []) if each]
-    found = [(code, values == code) for code in given]
-    for code, coded in found if given or missing == [] else _codes_in(values, beside):
-        if coded.any():
-            values[coded], counts[f"{code:.10g}"] = np.nan, int(coded.sum())
-    return counts
-
-
-def _codes_in(values: np.ndarray, beside: list) -> list[tuple[float, np.ndarray]]:
-    """The usual codes that stand apart from this column's other readings, or pile up at its end."""
     single = values.astype(np.float32)  # a logger may print -999.9 as -999.900024
     low, high, codes = np.fmin.reduce(single), np.fmax.reduce(single), CODES.astype(np.float32)
     places = {c: single == np.float32(c) for c in CODES[(low <= codes) & (codes <= high)]}
     if not (places := {code: coded for code, coded in places.items() if coded.any()}):
-        return []
+        return {}
     rest = values[~np.any([*places.values(), np.isnan(values)], axis=0)]
     if dead := not len(rest):
         rest = np.concatenate([rest, *(other[:: len(other) // 200 + 1] for other in beside)])
@@ -129,4 +123,4 @@ def _codes_in(values: np.ndarray, beside: list) -> list[tuple[float, np.ndarray]
             return dead or apart or (beyond == 1 and count >= 3)
         return apart and beyond > 0.5 and (count >= 3 or code != 99)
 
-    return [(code, coded) for code, coded in places.items() if is_code(code, coded.sum())]
+    return {f"{code:.10g}": at for code, at in places.items() if is_code(code, at.sum())}

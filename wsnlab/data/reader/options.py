@@ -48,13 +48,6 @@ def check_size(readings: int, cause: str) -> None:
         raise ValueError(f"{readings:,} readings pass the limit of {MOST_READINGS:,}: {cause}")
 
 
-def tolerate(bad: int, total: int, problem: str, where: str, fix: str, notes: list[str]) -> None:
-    """A few unreadable parts are left out, with a note. Many mean that we misread the file."""
-    if bad > max(0.05 * total, total > 10):
-        raise ValueError(f"{problem}, first at {where}; correct the file or give {fix}")
-    notes.append(f"Left out {problem}, first at {where}.")
-
-
 def listed(names: Iterable[object], most: int = 25) -> str:
     """Names in quotes, for a message."""
     quoted = [repr(str(name)[:80]) for name in names]

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from wsnlab.data.reader.cells import DAY, HOUR, SECOND
+from wsnlab.data.reader.stamps import DAY, HOUR, MINUTE, SECOND
 
 ROUND_STEPS = np.array(
     [1, *(milliseconds * 1000 for milliseconds in (1, 2, 5, 10, 20, 50, 100, 200, 250, 500))]
-    + [count * unit for unit in (SECOND, 60 * SECOND) for count in (1, 2, 3, 5, 10, 15, 20, 30)]
+    + [count * unit for unit in (SECOND, MINUTE) for count in (1, 2, 3, 5, 10, 15, 20, 30)]
     + [hours * HOUR for hours in (1, 2, 3, 4, 6, 8, 12, 24, 168)]
 )
 Series = tuple[np.ndarray, np.ndarray]  # a sensor's times, in order, and its readings
@@ -86,7 +86,7 @@ def choose_step(series: list[Series], rows: list[np.ndarray], times: np.ndarray)
     steps = sorted(own for _, own in timed) or [_usual_step(times)]
     usual = steps[(len(steps) - 1) // 2]
     shorter = sorted((s for s in {*steps, *ROUND_STEPS.tolist()} if s <= usual), reverse=True)
-    if (exact := int(np.gcd.reduce(np.diff(times)))) >= max(60 * SECOND, usual / 30):
+    if (exact := int(np.gcd.reduce(np.diff(times)))) >= max(MINUTE, usual / 30):
         shorter.insert(1, exact)  # it moves no reading
     grids = (grid_of(step, series, times) for step in shorter)
     return next(g.step for g in grids if not any(_thins(g, *s, own) for s, own in timed)), usual
@@ -98,11 +98,12 @@ def _thins(grid: Grid, ticks: np.ndarray, values: np.ndarray, own: int) -> bool:
         return False
     echoes = np.sum((gaps < own / 10) & (np.diff(values) == 0))
     burst = np.any(ticks[10:] - ticks[:-10] < 4 * own)
-    steady = grid.step <= own and not burst and keeps_step(gaps, own)
-    return np.sum(grid.slots(ticks) < 0) > steady * (echoes + max(1, len(ticks) / 100))
+    steady = grid.step <= own and not burst and _keeps_step(gaps, own)
+    allowed = echoes + max(1, len(ticks) / 100) if steady else 0
+    return bool(np.sum(grid.slots(ticks) < 0) > allowed)
 
 
-def keeps_step(gaps: np.ndarray, step: int) -> bool:
+def _keeps_step(gaps: np.ndarray, step: int) -> bool:
     """Whether most gaps are about one step, or close to several."""
     steps = gaps / step
     return np.mean((np.abs(steps - 1) < 0.3) | (np.abs(steps - steps.round()) < 0.15)) > 0.75
@@ -116,7 +117,7 @@ def _own_step(ticks: np.ndarray, rows: np.ndarray) -> int:
         if np.mean(gaps == exact) > 0.1 and np.median(gaps) < 50 * exact:
             return exact
     usual = _usual_step(tried[0])
-    return usual if keeps_step(np.diff(tried[0]), usual) or usual > 50 * exact else exact
+    return usual if _keeps_step(np.diff(tried[0]), usual) or usual > 50 * exact else exact
 
 
 def _usual_step(ticks: np.ndarray) -> int:

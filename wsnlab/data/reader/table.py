@@ -1,120 +1,99 @@
-"""Load a file's rows, with pandas' C parser doing the heavy work, and leave out damaged ones."""
+"""Load a file's rows with pandas' C parser, and account for the lines that give no reading."""
 
 import warnings
-from collections.abc import Collection
-from functools import partial
+from collections.abc import Collection, Iterator
 from itertools import islice
-from typing import TextIO
 
-import numpy as np
 import pandas as pd
 
-from wsnlab.data.reader.cells import BLANKS, NO_TIME, is_unit, kind
-from wsnlab.data.reader.layout import OTHER_HEADER, Layout, gist, split
-from wsnlab.data.reader.names import suits, words
-from wsnlab.data.reader.options import MOST_READINGS, check_size, counted, listed, tolerate
+from wsnlab.data.reader.cells import BLANKS, kind
+from wsnlab.data.reader.header import OTHER_HEADER, gist, is_header
+from wsnlab.data.reader.layout import Table, split
+from wsnlab.data.reader.names import matching
+from wsnlab.data.reader.options import MOST_READINGS, check_size, counted
 
-CELLS_AT_ONCE = 1_000_000
 LONGEST_FOOTER = 20
 
 
-def check_length(text: TextIO, columns: int) -> None:
-    """Refuse a file with too many readings before parsing any of them."""
-    if text.seek(0, 2) > MOST_READINGS:
-        text.seek(0)
-        rows = sum(block.count("\n") for block in iter(partial(text.read, 1 << 20), "")) - 1
-        check_size(rows * columns, "split the file, or choose fewer columns with value=")
+def check_length(table: Table, numeric: list[str]) -> None:
+    """Refuse a file with too many readings in its `numeric` columns, before parsing any."""
+    if table.text.seek(0, 2) > MOST_READINGS:
+        asked = sum(len(matching(wanted, numeric)) or 1 for wanted in table.options.value)
+        table.text.seek(0)
+        readings = (sum(1 for _ in table.text) - len(table.above)) * (asked or len(numeric))
+        check_size(readings, "split the file, or choose fewer columns with value=")
 
 
-def load_rows(text: TextIO, layout: Layout, as_text: Collection[str]) -> tuple[pd.DataFrame, list]:
-    """The rows by line number, and the lines with too many or too few fields, which are left out.
+def load_rows(table: Table, as_text: Collection[str]) -> list[int]:
+    """Fill in the rows, by line number. The columns `as_text` stay exactly as written.
 
-    The columns `as_text` stay exactly as written.
+    Lines with too many or too few fields are left out, and their numbers returned.
     """
-    spaced, last, start = layout.separator == " ", layout.names[-1], len(layout.above)
+    names, first = list(table.kinds), len(table.above) + 1
+    spaced = table.separator == " "
     # Anything in a spare column shows that its row is too long.
-    spare = [" " * extra for extra in range(layout.width - len(layout.names) + 1)]
-    names = layout.names + spare
-    verbatim = {*as_text, *spare, *([last] if spaced else [])}
+    spare = [" " * extra for extra in range(table.width - len(names) + 1)]
+    verbatim = {*as_text, *spare, *(names[-1:] if spaced else [])}
 
     def parse(skipped: list[int]) -> pd.DataFrame:
-        text.seek(0)
-        list(islice(split(iter(text.readline, ""), layout.separator), start))
-        chunks = pd.read_csv(
-            text,
-            sep=r"\s+" if spaced else layout.separator,
-            decimal=layout.decimal if layout.decimal not in (None, layout.separator) else ".",
-            names=names,
+        list(islice(_lines(table), len(table.above)))
+        rows = pd.read_csv(
+            table.text,
+            sep=r"\s+" if spaced else table.separator,
+            decimal="," if table.decimal == "," != table.separator else ".",
+            names=names + spare,
             index_col=False,
-            skiprows=skipped,
+            skiprows=[line - first for line in skipped],
             dtype=dict.fromkeys(as_text, object),
-            na_values={name: [""] if name in verbatim else BLANKS for name in names},
+            na_values={name: [""] if name in verbatim else BLANKS for name in names + spare},
             keep_default_na=False,
             skipinitialspace=True,
             skip_blank_lines=False,
-            low_memory=False,
-            chunksize=max(CELLS_AT_ONCE // len(names), 1000),
         )
-        return pd.concat(chunks, ignore_index=True)
+        rows.index = pd.RangeIndex(first, first + len(rows) + len(skipped)).drop(skipped)
+        return rows
 
     too_long: list[int] = []
-    with warnings.catch_warnings(action="ignore"):  # about a long row, which `spare` catches
+    with warnings.catch_warnings(action="ignore"):  # about long rows, and words among numbers
         try:
             rows = parse(too_long)
         except pd.errors.ParserError:
-            text.seek(0)
-            data = islice(split(text, layout.separator), start, None)
-            too_long = [i for i, row in enumerate(data) if len(row) > len(names)]
+            too_long = [n for n, row in _lines(table) if n >= first and len(row) > table.width + 1]
             try:
                 rows = parse(too_long)
             except pd.errors.ParserError as error:
                 raise ValueError(f"a quotation mark may be unpaired ({error})") from None
-    lines = pd.RangeIndex(start + 1, start + 1 + len(rows) + len(too_long))
-    rows.index = lines.delete(too_long)
     uneven = rows[spare].notna().any(axis=1)
     if spaced:  # without separators, nothing says which field a short row lacks
-        uneven |= rows[last].isna() & rows.iloc[:, 0].notna()
-    damaged = sorted([*rows.index[uneven], *lines[too_long]])
-    return (rows[~uneven] if uneven.any() else rows).drop(columns=spare), damaged
+        uneven |= rows[names[-1]].isna() & rows[names[0]].notna()
+    table.rows = rows.loc[~uneven, names] if uneven.any() else rows.drop(columns=spare)
+    return sorted([*rows.index[uneven], *too_long])
 
 
-def check_rows(
-    text: TextIO, layout: Layout, ticks: pd.Series, uneven: list[int], notes: list[str]
-) -> None:
+def check_rows(table: Table, uneven: list[int]) -> None:
     """Account for the lines that give no reading: repeated headers, a footer, a few damaged."""
-    untimed = ticks.index[ticks == NO_TIME]
-    if not (lines := {*untimed, *uneven}):
-        return
-    text.seek(0)
-    numbered = enumerate(islice(split(text, layout.separator), max(lines)), 1)
-    known = {gist(row) for row in (*layout.above, layout.names, [])}
-    odd = {n: row for n, row in numbered if n in lines and gist(row) not in known}
-    last = np.max(ticks.index[ticks != NO_TIME].to_numpy(), initial=0)
-    footer = [n for n in odd if n > last > 0]
-    end = max([last, *[n for n in footer if "time" in map(kind, odd[n])][1:]])
+    lines = {*table.rows.index[table.ticks.isna()], *uneven}
+    last = table.ticks.last_valid_index() or 0
+    known = [gist(row) for row in (*table.above, list(table.kinds), [])]
+    written = islice(_lines(table), max(lines, default=0))
+    odd = {line: row for line, row in written if line in lines and gist(row) not in known}
+    footer = [line for line in odd if line > last > 0]
+    # A table of another shape may pass for a footer, but a real one has a single date at most.
+    end = max([last, *[line for line in footer if "time" in map(kind, odd[line])][1:]])
     for line, row in odd.items():
-        if line < end and _is_header(row, layout):
+        if line < end and is_header(row, table.kinds):
             raise ValueError(OTHER_HEADER.format(line))
     if 0 < len(footer) <= LONGEST_FOOTER:
-        notes.append(f"Left out {counted(len(footer), 'row')} of footer, from line {footer[0]}.")
+        left_out = counted(len(footer), "row")
+        table.notes.append(f"Left out {left_out} of footer, from line {footer[0]}.")
         odd = {line: row for line, row in odd.items() if line < last}
-    for group, problem, fix in (
-        (uneven, "with too many or too few fields", "separator="),
-        (untimed, "without a readable time", "time= or date_order="),
-    ):
-        if bad := [line for line in group if line in odd]:
-            where, total = f"line {bad[0]} ({listed(odd[bad[0]][:3])})", len(ticks) * (last > 0)
-            tolerate(len(bad), total, f"{counted(len(bad), 'row')} {problem}", where, fix, notes)
+    texts = pd.Series({line: table.separator.join(row) for line, row in odd.items()}, dtype=object)
+    misshapen = texts.index.isin(uneven)
+    table.leave_out(texts[misshapen], "row", "with too many or too few fields", "separator=")
+    table.leave_out(texts[~misshapen], "row", "without a readable time", "time= or date_order=")
 
 
-def _is_header(row: list[str], layout: Layout) -> bool:
-    """Whether a row names the columns or their units, as a remark such as "restarted" does not."""
-    names, kinds = {*map(words, layout.names)} - {""}, {*map(kind, row)}
-    if "time" in kinds or len(row) < 2:
-        return False
-    if len(names & {*map(words, row)}) > 1:
-        return True
-    cells = zip(layout.names, row, strict=False)
-    full = all(cell for name, cell in cells if layout.kinds[name] == "number")
-    heads = full and (not row[0] or any(suits(cell, "time") for cell in row))
-    return "number" not in kinds and (heads or any(map(is_unit, row)))
+def _lines(table: Table) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and fields, from the top of the file."""
+    table.text.seek(0)
+    return enumerate(split(iter(table.text.readline, ""), table.separator), 1)

@@ -1,156 +1,102 @@
-"""Find the columns that tell the time, and read each row's time from them."""
-
-import re
-from collections.abc import Iterable
+"""Read each row's time from the columns that tell it."""
 
 import numpy as np
 import pandas as pd
 
-from wsnlab.data.reader import dates
-from wsnlab.data.reader.cells import NO_TIME, SECOND, clock, distinct, offset, stamp, tidy
-from wsnlab.data.reader.dates import EPOCH_UNITS, from_numbers, later, midnights
-from wsnlab.data.reader.layout import Layout
-from wsnlab.data.reader.names import one_column, suits
-from wsnlab.data.reader.numbers import plain_numbers, to_numbers
-from wsnlab.data.reader.options import Options, listed
-from wsnlab.data.reader.zones import header_zone, obey_offsets, zone_column
+from wsnlab.data.reader.cells import read_each
+from wsnlab.data.reader.dates import as_ticks, from_text, midnights
+from wsnlab.data.reader.layout import Table
+from wsnlab.data.reader.names import suits
+from wsnlab.data.reader.numbers import to_numbers
+from wsnlab.data.reader.options import listed
+from wsnlab.data.reader.stamps import DAY, HOUR, MINUTE, SECOND, time_of_day
+from wsnlab.data.reader.zones import header_zone, obey_zones
 
-PARTS = ["year", "month", "day", "hour", "minute", "second"]
-
-
-def time_columns(layout: Layout, options: Options) -> list[str]:
-    """One column, a date and a time of day, or a year, month, day and so on."""
-    names, sample = layout.names, layout.sample
-    if options.time:
-        by_row = options.time == ["row"] and "row" not in names
-        return [] if by_row else [one_column("time", name, names) for name in options.time]
-    numbers = {n: plain_numbers(sample[n]) for n in names if layout.kinds[n] == "number"}
-    forms = {
-        n: dates.number_form(numbers[n]) if sample[n][0][:5].isdigit() else "" for n in numbers
-    }
-    timed = [name for name in names if layout.kinds[name] == "time"]
-    clocks = [name for name in timed if _mostly(clock(c)[0] is not None for c in sample[name][:40])]
-    dated = [name for name in timed if _mostly(stamp(cell)[0] for cell in sample[name][:40])]
-    dated = [name for name in dated if name not in clocks] or dated  # 21.04.08 could be either
-    dated += [name for name in forms if forms[name] and suits(name, "time")]
-    clocks += [name for name in forms if suits(name, "time") and not forms[name]]
-    clocks += [name for name in forms if suits(name, "hour")]
-
-    def with_clock(name: str) -> list[str]:
-        if name in forms:
-            timely = forms[name] not in ("days", "%Y%m%d") or any(numbers[name] % 1 > 0)
-        else:
-            timely = any(stamp(cell)[1] for cell in sample[name])
-        others = [other for other in clocks if other != name and not timely]
-        others.sort(key=lambda other: abs(names.index(other) - names.index(name) - 0.5))
-        return [name, *others[:1]]
-
-    def merit(found: list[str]) -> tuple[bool, bool, bool]:
-        _, time, zone = stamp(sample[found[0]][0])
-        since_1970 = forms.get(found[0]) in EPOCH_UNITS
-        varies = any(len(set(sample[name])) > 1 for name in found)
-        zoned = since_1970 or bool(zone or header_zone(found))
-        return len(found) > 1 or since_1970 or time is not None, varies, zoned
-
-    # Where each series has times of its own beside it, one column of times would misplace some.
-    order = "".join("t" if name in dated else layout.kinds[name][0] for name in names)
-    if re.search("tn+tn", order) and len({tuple(sample[name]) for name in dated}) > 1:
-        raise ValueError(
-            f"{listed(dated)} hold different times; choose one with time=, and the readings "
-            "that belong to it with value="
-        )
-    if dated:
-        return max(map(with_clock, dated), key=merit)
-    parts: list[str] = []
-    for part in PARTS:
-        parts.append(next((n for n in forms if suits(n, part) and n not in parts), ""))
-    if all(parts[:3]):
-        return parts[: [*parts, ""].index("")]
-    if parts[0] and (days := [name for name in forms if suits(name, "day of year")]):
-        return [parts[0], days[0], *clocks[:1]]
-    found = [name for name in forms if forms[name] in EPOCH_UNITS]
-    for name in (name for name in forms if suits(name, "elapsed")):
-        if suits(name, "time") or np.sum(np.diff(numbers[name]) < 0) <= len(numbers[name]) / 10:
-            found.append(name)
-    if not found and not timed:
-        raise ValueError(
-            f"found no column of times among {listed(names)}; name it with time=, or give "
-            "time= row if the rows are simply consecutive steps"
-        )
-    return (found or timed)[:1]
+SPREADSHEET_DAY_OF_1970 = 25_569
+COMPACT_FORMATS = {8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+EPOCH_UNITS = {"seconds": SECOND, "milliseconds": 1000, "microseconds": 1, "nanoseconds": 0.001}
+PLAIN, SINCE_1970 = "plain numbers, not dates", "since 1970, in UTC"
 
 
-def _mostly(checks: Iterable[object]) -> bool:
-    return bool(np.mean([bool(check) for check in checks]) > 0.5)
+def read_times(table: Table, timing: list[str]) -> tuple[pd.Series, str]:
+    """Each row's time in ticks, on a scale: "UTC", "local", "numbers" or a zone."""
+    rows = table.rows
+    if not timing:
+        table.notes.append("Each row is one step.")
+        headings = {cell for row in table.above for cell in row if cell}
+        again = rows.select_dtypes(exclude="number").isin(headings).any(axis=1)
+        empty = rows.isna().all(axis=1) & (len(table.kinds) > 1)
+        return ((~again).cumsum() - 1).mask(again | empty) * SECOND, "numbers"
+    table.notes.append(f"Times come from {listed(timing)}.")
+    for name in rows.columns.drop(timing) if table.kinds[timing[-1]] == "time" else []:
+        if {cell.lower() for cell in table.sample[name]} in ({"am"}, {"pm"}, {"am", "pm"}):
+            rows[timing[-1]] = rows[timing[-1]].str.cat(rows.pop(name), sep=" ")
 
-
-def read_times(
-    rows: pd.DataFrame, names: list[str], layout: Layout, options: Options, notes: list[str]
-) -> tuple[np.ndarray, str]:
-    """Each row's time, or NO_TIME; on a scale: "UTC", "local", "numbers" or a zone."""
-    if not names:
-        notes.append("Each row is one step.")
-        headings = {cell for row in layout.above for cell in row if cell}
-        again = rows.select_dtypes(exclude="number").isin(headings).any(axis=1).to_numpy()
-        empty = rows.isna().all(axis=1).to_numpy() & (rows.shape[1] > 1)
-        return np.where(again | empty, NO_TIME, (np.cumsum(~again) - 1) * SECOND), "numbers"
-    notes.append(f"Times come from {listed(names)}.")
-
-    for name, sample in layout.sample.items():
-        if sample and {*sample} <= {"AM", "PM", "am", "pm"} and layout.kinds[names[-1]] == "time":
-            rows[names[-1]] += " " + rows.pop(name).astype(object)
-
-    def numbers(name: str) -> np.ndarray:
-        return to_numbers(rows[name], layout.decimal, [], [])[0]
-
-    by_year = len(names) > 1 and suits(names[1], "day of year")
-    rest = names[2 if by_year else 3 if names[2:] else 1 :]
-    clocks, offsets = np.zeros(1, np.int64), np.full(1, NO_TIME)
-    if rest and layout.kinds[rest[0]] != "number":
-        clocks, offsets = _read_clocks(rows[rest[0]])
-    elif rest[1:]:
-        seconds = sum(numbers(n) * size for n, size in zip(rest, (3600, 60, 1), strict=False))
-        clocks = from_numbers(np.asarray(seconds), "seconds")
-    elif rest:
-        clocks = _clock_numbers(numbers(rest[0]))
-    if by_year:
-        days = from_numbers((numbers(names[1]) - 1) * 86_400, "seconds")
-        ticks = later(later(midnights(numbers(names[0]), np.ones(1), np.ones(1)), days), clocks)
-    elif names[2:]:
-        ticks = later(midnights(*map(numbers, names[:3])), clocks)
-    elif layout.kinds[names[0]] == "number":
-        form = dates.number_form(counts := numbers(names[0]))
-        if not form or (form == "days" and not (options.time or suits(names[0], "time"))):
-            notes.append("Times are plain numbers, not dates.")
-            return later(from_numbers(counts, "seconds"), clocks), "numbers"
-        ticks = later(from_numbers(counts, form), clocks)
-        if form in EPOCH_UNITS:
-            notes.append(f"Times are {form} since 1970, in UTC.")
-            return ticks, "UTC"
-        notes.append(f"Dates are {'spreadsheet day numbers' if form == 'days' else 'digits'}.")
+    if len(timing) > 1 and suits(timing[1], "day of year"):
+        clocks, offsets = _times_of_day(table, timing[2:])
+        year, day = (to_numbers(table, name) for name in timing[:2])
+        first = pd.Series(1, rows.index)
+        ticks = midnights(year, first, first) + (day.where(day < 367) - 1) * DAY + clocks
+    elif timing[0] not in table.numeric:
+        clocks, offsets = _times_of_day(table, timing[1:])
+        ticks, own = from_text(rows[timing[0]], clocks, table.options.date_order, table.notes)
+        offsets = own.fillna(offsets)
+    elif len(timing) > 2:
+        clocks, offsets = _times_of_day(table, timing[3:])
+        ticks = midnights(*(to_numbers(table, name) for name in timing[:3])) + clocks
     else:
-        ticks, own = dates.from_text(rows[names[0]], clocks, options.date_order, notes)
-        offsets = np.where(own == NO_TIME, offsets, own)
-    zone = header_zone([*names, *(layout.units[name] for name in names)])
-    return obey_offsets(ticks, offsets, rows.get(zone_column(layout)), zone, notes)
+        clocks, offsets = _times_of_day(table, timing[1:])
+        named = bool(table.options.time) or suits(timing[0], "time")
+        ticks, form = from_numbers(to_numbers(table, timing[0]), named)
+        ticks = ticks.where(ticks.abs() < 2.5e17) + clocks  # before the year 9999
+        table.notes.append(f"Times are {form}.")
+        if form == PLAIN or SINCE_1970 in form:
+            return ticks, "numbers" if form == PLAIN else "UTC"
+    return obey_zones(table, ticks, offsets, header_zone(table, timing))
 
 
-def _read_clocks(column: pd.Series) -> np.ndarray:
-    """Each row's time of day and UTC offset."""
-    codes, texts = distinct(column)
-    found = map(clock, map(tidy, texts))
-    return np.array([(NO_TIME if time is None else time, offset(z)) for time, z in found])[codes].T
+def from_numbers(numbers: pd.Series, named: bool) -> tuple[pd.Series, str]:
+    """Ticks, and the form that the numbers' size suggests. Only a `named` column counts days."""
+    low, middle = numbers.dropna().head(1000).quantile([0.25, 0.5], interpolation="higher")
+    digits = f"{middle:.0f}"
+    if len(digits) in COMPACT_FORMATS and digits.startswith(("19", "20")):
+        text, form = numbers.map("{:.0f}".format), COMPACT_FORMATS[len(digits)]
+        ticks = as_ticks(pd.to_datetime(text, format=form, errors="coerce"))
+        if ticks.count() > 0.9 * numbers.count():
+            return ticks, "dates in digits"
+    for unit, size in EPOCH_UNITS.items():
+        if 3e8 * SECOND < low * size <= middle * size < 4e9 * SECOND:  # 1979 to 2096
+            return numbers * size, f"{unit} {SINCE_1970}"
+    if named and 25_000 < low <= middle < 60_000:
+        seconds = ((numbers - SPREADSHEET_DAY_OF_1970) * 86_400).round()
+        return seconds * SECOND, "spreadsheet day numbers"
+    return numbers * SECOND, PLAIN
 
 
-def _clock_numbers(numbers: np.ndarray) -> np.ndarray:
+def _times_of_day(table: Table, names: list[str]) -> tuple[pd.Series, pd.Series]:
+    """The ticks since midnight and the offsets from UTC, from the columns after the date."""
+    rows = table.rows
+    if names and names[0] not in table.numeric:
+        if names[1:]:
+            raise ValueError(f"time= takes the time of day from one column, not {listed(names)}")
+        stamps = read_each(rows[names[0]], time_of_day)
+        return stamps["clock"], stamps["offset"]
+    clocks, offsets = pd.Series(0.0, rows.index), pd.Series(np.nan, rows.index)
+    if len(names) == 1:
+        return _seconds_of_day(to_numbers(table, names[0])).round() * SECOND, offsets
+    for name, size in zip(names, (HOUR, MINUTE, SECOND), strict=False):
+        clocks += to_numbers(table, name) * size
+    return clocks.where(clocks.between(0, DAY + HOUR)), offsets
+
+
+def _seconds_of_day(numbers: pd.Series) -> pd.Series:
     """Times of day from fractions of a day, hours (18.5), or hours and minutes (1830, 18.30)."""
-    largest, whole = np.nanmax(numbers), not np.any(numbers % 1 > 0)
-    minutes = np.round(numbers[np.isfinite(numbers)] % 1 * 100)
-    if largest < 1 or (largest <= 24 and (minutes.max() > 59 or not np.any(minutes % 25))):
-        seconds = numbers * (86_400 if largest < 1 else 3600)
-    else:
-        hours, minutes = np.divmod(np.round(numbers * (1 if whole else 100)), 100)
-        if np.nanmax(hours) > 24 or np.nanmax(minutes) > 59:
-            raise ValueError(f"cannot read {largest:g} as a time of day; choose columns with time=")
-        seconds = hours * 3600 + minutes * 60
-    return from_numbers(np.round(seconds), "seconds")
+    largest, hundredths = numbers.max(), (numbers.dropna() % 1 * 100).round()
+    if largest < 1:
+        return numbers * 86_400
+    if largest <= 24 and (hundredths.max() > 59 or (hundredths % 25 == 0).all()):
+        return numbers * 3600
+    hours, minutes = divmod((numbers * 100).round() if hundredths.any() else numbers, 100)
+    if hours.max() > 24 or minutes.max() > 59:
+        raise ValueError(f"cannot read {largest:g} as a time of day; choose columns with time=")
+    return hours * 3600 + minutes * 60

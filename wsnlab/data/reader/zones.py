@@ -1,14 +1,14 @@
 """Bring times onto UTC: by their own offsets, by the header's zone, or by the one given."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from wsnlab.data.reader.cells import DAY, NO_TIME, distinct, offset, tidy
-from wsnlab.data.reader.layout import Layout
+from wsnlab.data.reader.cells import read_each
+from wsnlab.data.reader.layout import Table
 from wsnlab.data.reader.names import suits
+from wsnlab.data.reader.stamps import DAY, offset
 
 # A header that names both winter and summer time means the clock on the wall.
 CIVIL_ZONES = {
@@ -24,43 +24,41 @@ CIVIL_ZONES = {
 }
 
 
-def header_zone(headings: Iterable[str]) -> str:
+def header_zone(table: Table, timing: list[str]) -> str:
     """The zone that the time columns' names or units state; empty unless they state just one."""
-    text = " ".join(headings).upper().replace("_", " ")
+    text = " ".join(f"{name} {table.units[name]}" for name in timing).upper().replace("_", " ")
     found = re.findall(r"(?:UTC|GMT) ?[-+]\d\d?(?::?\d\d)?|[-+]\d\d:\d\d|\b[A-Z]{3,4}\b", text)
-    stated = {offset(zone): zone for zone in found if offset(zone) != NO_TIME}
-    civil = [zone for pair, zone in CIVIL_ZONES.items() if {*pair.split()} <= {*found}]
-    return civil[0] if civil else stated.popitem()[1] if len(stated) == 1 else ""
+    for pair, zone in CIVIL_ZONES.items():
+        if set(pair.split()) <= set(found):
+            return zone
+    stated = {offset(zone): zone for zone in found if not np.isnan(offset(zone))}
+    return stated.popitem()[1] if len(stated) == 1 else ""
 
 
-def zone_column(layout: Layout) -> str:
-    """The column, if there is one, that gives each row's zone or UTC offset."""
-    for name, sample in layout.sample.items():
-        spelt = (re.search(r"[A-Z]|[-+]\d\d:?\d\d", c) and offset(c) != NO_TIME for c in sample)
-        if suits(name, "zone") and sample and all(spelt):
-            return name
-    return ""
-
-
-def obey_offsets(
-    ticks: np.ndarray, offsets: np.ndarray, column: pd.Series | None, zone: str, notes: list[str]
-) -> tuple[np.ndarray, str]:
-    """The times and their scale, by their own `offsets`, a `column` of them or the header's."""
-    if column is not None:
-        codes, texts = distinct(column)
-        stated = np.array([offset(tidy(text)) for text in texts])[codes]
-        offsets = np.where(offsets == NO_TIME, stated, offsets)
-    known = ticks != NO_TIME
-    if np.any(known & (offsets != NO_TIME)):
-        if np.any(known & (offsets == NO_TIME)):
+def obey_zones(
+    table: Table, ticks: pd.Series, offsets: pd.Series, zone: str
+) -> tuple[pd.Series, str]:
+    """The times and their scale, by their `offsets`, a column of them, or the header's `zone`."""
+    for name in table.rows:
+        if suits(name, "zone") and set(map(_is_offset, table.sample[name])) == {True}:
+            offsets = offsets.fillna(read_each(table.rows.pop(name), offset)[0])
+    stated = offsets[ticks.notna()].notna()
+    if stated.any():
+        if not stated.all():
             raise ValueError("only some times have a UTC offset; give all of them one, or none")
-        notes.append("Times carry their own zone or UTC offset.")
-    elif offset(zone) != NO_TIME:
-        offsets = np.array(offset(zone))
-        notes.append(f"Times are in {zone}, as the header says.")
-    else:
-        return ticks, zone if zone in CIVIL_ZONES.values() else "local"
-    return np.where(known, ticks - offsets, NO_TIME), "UTC"
+        table.notes.append("Times carry their own zone or UTC offset.")
+        return ticks - offsets, "UTC"
+    if zone and zone not in CIVIL_ZONES.values():
+        table.notes.append(f"Times are in {zone}, as the header says.")
+        return ticks - offset(zone), "UTC"
+    if zone := table.options.zone or zone:
+        table.notes.append(f"Times without a fixed offset were taken to be in {zone}.")
+    return ticks, zone or "local"
+
+
+def _is_offset(cell: str) -> bool:
+    """Whether a cell names a zone. A bare -5 may as well be a sensor's offset."""
+    return bool(re.search(r"[A-Z]|[-+]\d\d:?\d\d", cell)) and not np.isnan(offset(cell))
 
 
 def in_utc(ticks: np.ndarray, zone: str) -> np.ndarray:
@@ -68,24 +66,18 @@ def in_utc(ticks: np.ndarray, zone: str) -> np.ndarray:
 
     When clocks go back, an hour comes twice, and only the order of the rows tells which is which.
     """
+    if ticks[0] > ticks[-1]:  # newest first
+        return in_utc(ticks[::-1], zone)[::-1]
     local = pd.DatetimeIndex(ticks.astype("datetime64[us]"))
-    summer, winter = (
-        local.tz_localize(zone, ambiguous=np.full(len(local), first), nonexistent="NaT")
-        for first in (True, False)
-    )
-    if summer.hasnans:
+    twice = np.flatnonzero(local.tz_localize(zone, "NaT", nonexistent="shift_forward").isna())
+    summer = np.ones(len(ticks), bool)
+    for _, times in pd.Series(ticks[twice], twice).groupby(ticks[twice] // DAY):
+        if times.diff().min() <= 0:
+            summer[times.loc[times.diff().idxmin() :].index] = False
+    zoned = local.tz_localize(zone, ambiguous=summer, nonexistent="NaT")
+    if zoned.hasnans:
         raise ValueError(
-            f"{local[summer.isna()][0]} never happened in {zone}, as the clocks went forward; "
+            f"{local[zoned.isna()][0]} never happened in {zone}, as the clocks went forward; "
             "if the logger ignores summer time, give zone= a fixed offset such as +01:00"
         )
-    utc = summer.asi8.copy()
-    twice = np.flatnonzero(summer != winter)
-    if ticks[0] > ticks[-1]:  # newest first
-        twice = twice[::-1]
-    for day in np.unique(ticks[twice] // DAY):
-        rows = twice[ticks[twice] // DAY == day]
-        changes = np.diff(ticks[rows])
-        if len(changes) and changes.min() <= 0:
-            again = rows[changes.argmin() + 1 :]
-            utc[again] = winter.asi8[again]
-    return utc
+    return zoned.asi8
