@@ -110,6 +110,11 @@ def test_the_lessons_as_they_come_are_one_student_even_with_two_ids(students_in)
     assert len(student.notebooks) == len(files) and student.ids == ["ann", "anne"]
 
 
+def test_two_students_with_a_lesson_each_under_its_own_name_are_not_merged(students_in):
+    files = {"00_sensor_networks_and_faults.ipynb": B0, "01_cross_correlation.ipynb": A1}
+    assert lessons(students_in(files)) == {"b2": ["00"], "A1": ["01"]}
+
+
 def test_missing_and_shared_ids_are_reported_and_never_merged(students_in):
     typed = {"ann": "s1", "bo": "S1", "cy": "your id", "di": "cy", "ed": "e5"}
     found = students_in({f"{folder}/x.ipynb": notebook(text) for folder, text in typed.items()})

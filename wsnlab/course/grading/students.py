@@ -91,7 +91,8 @@ def _one_persons(notebooks: list[Notebook]) -> bool:
     work = [(name, n) for name, n in zip(names, notebooks, strict=True) if n.lessons]
     renamed = [notebook for name, notebook in work if not LESSON_FILE.match(name)]
     numbers = [number for _, notebook in work for number in notebook.lessons]
-    if not renamed and len(set(numbers)) == len(numbers):  # whatever ids the learner tried out
+    whole_course = not renamed and len(set(numbers)) == len(numbers) > len(SUBJECTS) / 2
+    if whole_course:  # whatever ids the learner tried out
         return not from_a_system
     return len(ids) <= 1 and not from_a_system and all(notebook.student for notebook in renamed)
 
