@@ -49,8 +49,8 @@ class Table:
         """Note the `bad` parts, given by line. If a `fix` is named, many mean a misread file."""
         if bad.empty:
             return
-        first = f"first at line {bad.index[0]} ({bad.iloc[0]!r:.60})"
-        problem = f"{counted(len(bad), noun)} {fault}, {first}"
+        example = f" ({bad.iloc[0][:40]!r})" if bad.iloc[0] else ""
+        problem = f"{counted(len(bad), noun)} {fault}, first at line {bad.index[0]}{example}"
         if fix and len(bad) > max(0.05 * len(self.rows), len(self.rows) > 10):
             raise ValueError(f"{problem}; correct the file or give {fix}")
         self.notes.append(f"Left out {problem}.")
