@@ -112,7 +112,7 @@ def test_the_lessons_as_they_come_are_one_student_even_with_two_ids(students_in)
 
 def test_two_students_with_a_lesson_each_under_its_own_name_are_not_merged(students_in):
     files = {"00_sensor_networks_and_faults.ipynb": B0, "01_cross_correlation.ipynb": A1}
-    assert lessons(students_in(files)) == {"b2": ["00"], "A1": ["01"]}
+    assert lessons(students_in(files)) == {"b2": ["00"], "a1": ["01"]}
 
 
 def test_missing_and_shared_ids_are_reported_and_never_merged(students_in):
