@@ -397,3 +397,10 @@ def test_a_bad_or_huge_archive_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(opening, "MOST_UNPACKED_BYTES", 1000)
     with pytest.raises(ValueError, match="limit of 1,000 bytes"):
         read(zipped(tmp_path / "one.zip", {"a.csv": text}))
+
+
+@pytest.mark.parametrize(("form", "order"), [("%d-%b-%y", None), ("%y-%b-%d", "ymd")])
+def test_a_months_name_between_two_short_numbers_obeys_the_date_order(save, form, order):
+    truth = series(60)
+    file = save(truth, date_format=f"{form} %H:%M")
+    assert holds(read(file, date_order=order).readings["level"], truth)

@@ -20,6 +20,8 @@ def from_text(
         return _unswapped(standard[0] + clocks, True, order, notes), standard[1]
     stamps = read_each(column, stamp)
     codes, dates = pd.factorize(stamps["date"])
+    ends = YEAR_FIRST["ymd" if order == "ymd" else "dmy"]  # of a date such as 24-Mar-31
+    dates = dates.str.replace(r"(\d+)\.(\d+)\.(\d+)", ends, regex=True)
     is_open, clocks = dates.str.contains("/"), clocks + stamps["clock"].fillna(0)
     orders = list(DATE_ORDERS) if is_open.any() and not order else [order or "ymd"]
     days = {each: _days(dates, each) for each in orders}

@@ -38,7 +38,8 @@ DATES = {
     r"(\d{4})(\d\d)(\d\d)": r"\1-\2-\3",
     r"(\d{4})-(\d\d)": r"\1-\2-1",
     r"(\d{4})\W*<(\d+)>\W*(\d\d?)": r"\1-\2-\3",
-    r"(\d\d?)\W*<(\d+)>\W*(\d{4}|\d\d)": r"\3-\2-\1",
+    r"(\d\d?)\W*<(\d+)>\W*(\d{4})": r"\3-\2-\1",
+    r"(\d\d?)\W*<(\d+)>\W*(\d\d)": r"\1.\2.\3",  # day first, unless the user says otherwise
     r"<(\d+)>\W*(\d\d?)\W+(\d{4}|\d\d)": r"\3-\1-\2",
 }
 # Only abbreviations with one meaning: CST, IST and BST each name several zones.
