@@ -17,10 +17,11 @@ from wsnlab.network import resolution
 
 REAL_SHARE = 0.4
 OVERSAMPLED, REPEATING = 0.1, 0.08  # the shares of networks whose loggers have these habits
+ONE_SIDED = 0.15  # the share whose faults all go one way, as a habit's events do
 SIMULATED = {
-    **{"weather": 13, "pollution": 2, "humidity": 2, "river": 3, "sunlight": 2, "rain": 1},
+    **{"weather": 15, "pollution": 2, "humidity": 2, "river": 3, "sunlight": 2, "rain": 1},
     **{"counts": 1, "tides": 1, "room": 3, "appliance": 1.5, "setpoint": 1, "valve": 1.5},
-    **{"tank": 1, "vane": 0.5},
+    **{"tank": 1, "vane": 0.5, "soil": 1.5, "machines": 2.5},
 }
 SHORT_KINDS = ("spike", "offset", "offset", "drift", "drift", "stuck", "stuck", "noise")
 # The hardest to find, and so drawn more often.
@@ -92,12 +93,13 @@ def with_faults(healthy: np.ndarray, rng: Generator) -> Example:
     units, resolutions = deviations(filled), [resolution(row) for row in healthy]
     far = filled.mean() + rng.choice([-1, 1]) * log_uniform(rng, 1, 1000) * np.ptp(filled)
     code = rng.choice([0, far])  # what this make of probe reports when it is dead
+    signs = [rng.choice([-1, 1])] if rng.random() < ONE_SIDED else [-1, 1]
     for sensor, span, kind in _plan(healthy.shape, rng):
         truth, unit = filled[sensor, span], units[sensor]
         if any(kinds[sensor, span]) or not unit:
             continue
         sizes = (12, 150) if rng.random() < 0.15 else (2.5, 14)
-        size = unit * log_uniform(rng, *sizes) * rng.choice([-1, 1])
+        size = unit * log_uniform(rng, *sizes) * rng.choice(signs)
         wrong = np.full(len(truth), code) if kind == "code" else draw_fault(truth, kind, size, rng)
         wrong = wrong[0] + round_to(wrong - wrong[0], resolutions[sensor])
         error = np.abs(wrong - truth) / unit

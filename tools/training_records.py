@@ -10,8 +10,10 @@ import pandas as pd
 import wsnlab
 from wsnlab.data.downloads import fetch
 from wsnlab.data.sources import SOURCES
+from wsnlab.methods.series import quantile, run_lengths
 
 Tables = Iterator[pd.DataFrame]
+LIVELY, STALL = 0.2, 8  # a sensor that repeats fewer of its values never holds one for so long
 
 
 def files(dataset: str) -> list[Path]:
@@ -102,7 +104,19 @@ DATASETS = (
 )
 
 
+def without_stalls(table: pd.DataFrame) -> np.ndarray:
+    """The readings, less the plain stuck runs of lively sensors, or they would pass for healthy."""
+    values = table.to_numpy(float, copy=True)
+    for series in values.T:
+        levels, lengths = run_lengths(series)
+        inner = (levels > quantile(series, 0.05)) & (levels < quantile(series, 0.95))  # not at rest
+        if inner.any() and np.mean(lengths[inner] > 1) < LIVELY:
+            stalled = np.repeat(inner & (lengths >= STALL), lengths)
+            series[np.flatnonzero(~np.isnan(series))[stalled]] = np.nan
+    return values
+
+
 @cache
 def training_records() -> dict[str, list[np.ndarray]]:
     """Each data set's quantities, as time x sensor arrays."""
-    return {load.__name__: [table.to_numpy(float) for table in load()] for load in DATASETS}
+    return {load.__name__: list(map(without_stalls, load())) for load in DATASETS}

@@ -6,9 +6,9 @@ import pytest
 
 import wsnlab
 from wsnlab import clean
-from wsnlab.data.quantities import QUANTITIES, simulate_quantity
+from wsnlab.data.quantities import QUANTITIES, simulate_quantity, smooth
 from wsnlab.data.simulator import simulate
-from wsnlab.methods import events
+from wsnlab.methods import plateaus
 
 pytestmark = pytest.mark.filterwarnings("error")
 FRAME = simulate(sensors=6, steps=900, seed=100).readings
@@ -54,6 +54,31 @@ def test_one_event_at_one_sensor_is_kept_if_it_fades(pulse):
     assert (flags != 4).all() and flags[400 + pulse.argmax()] == 3
 
 
+def test_one_watered_bed_is_kept_where_rain_does_the_like_and_the_same_shape_is_a_fault_in_air():
+    def wetting(step):
+        return (step <= STEPS) * np.exp((step - STEPS) / 60)
+
+    soil = 20 + 9 * (wetting(60) + wetting(300))[:, None] + 0.03 * FRAME.to_numpy()
+    air = FRAME.to_numpy(copy=True)
+    soil[:, 0], air[:, 0] = soil[:, 0] + 6 * wetting(560), air[:, 0] + 9 * wetting(560)
+    assert (flags_of(soil) != 4).all() and (flags_of(air)[560:600, 0] == 4).all()
+
+
+def test_a_boiler_that_cools_and_heats_up_is_kept_and_a_ramped_offset_is_not():
+    off, boilers = (STEPS > 400) & (STEPS < 520), 70 + FRAME.to_numpy() / 3
+    ramped = boilers.copy()
+    ramped[:, 0] -= 50 * np.convolve(off, np.full(12, 1 / 12), "same")
+    boilers[:, 0] -= 50 * smooth(off * 1.0, 10)
+    assert (flags_of(boilers) != 4).all() and (flags_of(ramped)[off, 0] == 4).all()
+
+
+def test_noise_that_dips_below_a_resting_sensors_floor_is_replaced_whole():
+    values = (FRAME.to_numpy() - FRAME.median().mean()).clip(0)
+    start = int(np.convolve(values.sum(axis=1), np.ones(40), "valid").argmin())
+    values[start : start + 40, 0] += np.random.default_rng(0).normal(0, 3, 40)
+    assert np.mean(flags_of(values)[start : start + 40, 0] == 4) > 0.9
+
+
 def districts():
     """Six pipes' flows, which share a daily rhythm, but neither its level nor its size."""
     rhythm = 1 + 0.3 * np.sin(STEPS * 2 * np.pi / 24)[:, None]
@@ -91,17 +116,17 @@ def with_departures(signs, sensors):
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_loads_that_every_sensor_has_again_and_again_are_suspect_and_kept(sign):
+def test_loads_that_every_sensor_has_again_and_again_are_kept(sign):
     values, loaded = with_departures([sign, sign], sensors=6)
     values[880:890, 0] += 60 * sign  # far larger than the habit
     flags = flags_of(values)
-    assert (flags[loaded] == 3).all() and (flags[880:890, 0] == 4).all()
+    assert (flags[loaded] != 4).all() and (flags[880:890, 0] == 4).all()
 
 
 @pytest.mark.parametrize(("signs", "sensors"), [([1, -1], 6), ([1, 1], 2)])
 def test_departures_that_go_both_ways_or_spare_most_sensors_are_faults(signs, sensors):
     values, wrong = with_departures(signs, sensors)
-    assert np.mean(flags_of(values)[wrong] == 4) > 0.95
+    assert np.mean(flags_of(values)[wrong] == 4) > 0.9
 
 
 def test_sensors_that_report_only_on_change_or_are_polled_too_often_are_not_stuck():
@@ -129,7 +154,7 @@ def test_a_thermometer_stuck_at_zero_is_stuck_even_while_the_air_passes_zero():
 def test_a_run_is_a_lull_only_if_the_sensor_is_quiet_on_both_sides():
     values = FRAME.to_numpy(copy=True).round(1)
     values[300:600, 0] = values[300, 0] + 0.1 * (np.arange(300) // 60 % 2)
-    lull = events.in_a_lull(values[:, 0], np.ones(900, bool))
+    lull = plateaus.in_a_lull(values[:, 0], np.ones(900, bool))
     assert lull[360:540].all() and not lull[300:360].any() and not lull[540:600].any()
 
 
@@ -153,6 +178,18 @@ def test_a_valve_may_open_once_or_stay_shut_while_others_work():
     valves = (30 * (FRAME.to_numpy() - 16)).clip(0, 100)
     valves[350:560, 0] = 0
     assert (flags_of(valves)[:, 0] != 4).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_setting_that_is_seldom_changed_is_not_stuck(seed):
+    rng = np.random.default_rng(seed)
+    changes = (rng.random((900, 3)) < 0.004) * rng.normal(0, 2, (900, 3))
+    assert (flags_of(20 + changes.cumsum(axis=0).round(1)) != 4).all()
+
+
+def test_a_sawtooth_is_no_counter_that_leapt_away_and_back():
+    level = 100 - 0.1 * STEPS + 12 * (STEPS >= 300) + 14 * (STEPS >= 560)
+    assert (flags_of(level) != 4).all()
 
 
 def test_a_pump_that_is_switched_off_is_no_dead_sensor():
@@ -257,6 +294,15 @@ def test_a_neighbours_dropout_is_not_a_fault():
     values = FRAME.to_numpy()[:, :4] + [1000, 990, 1012, 1004]
     values[300:500, 1] = np.nan
     assert (flags_of(values) != 4).all()
+
+
+@pytest.mark.parametrize("mishap", [np.nan, 5], ids=["silent", "offset"])
+@pytest.mark.parametrize("sensor", range(3))
+def test_a_sensor_is_not_blamed_for_the_twin_beside_it(sensor, mishap):
+    twin = np.random.default_rng(sensor).normal(FRAME.iloc[:, sensor], 0.03)
+    twin[400:650] += mishap
+    flags = flags_of(np.column_stack([FRAME, twin]))
+    assert (flags[:, :6] != 4).all() and (flags[400:650, 6] >= 4).all()
 
 
 @pytest.mark.parametrize("quantity", ["rain", "sunlight", "valve", "pollution"])

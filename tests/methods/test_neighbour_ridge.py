@@ -72,6 +72,16 @@ def test_a_neighbour_that_drops_out_leaves_no_step():
     assert (comparison.witnesses[0, 710:890] == 4).all()
 
 
+def test_the_residual_keeps_its_size_while_the_closest_neighbour_is_silent():
+    twin = np.random.default_rng(0).normal(WEATHER[0], 0.05).astype(np.float32)
+    twin[500:900] = np.nan
+    comparison = compare(series := np.vstack([WEATHER, twin]), np.zeros((7, 1500), bool))
+    plain, studentised = series[0] - comparison.estimate[0], comparison.residual[0]
+    assert plain[500:900].std() > 3 * plain[:500].std()
+    assert studentised[500:900].std() < 1.5 * studentised[:500].std()
+    np.testing.assert_allclose(studentised[:490], plain[:490], atol=1e-5)
+
+
 def test_distrusted_readings_reach_no_estimate():
     distrusted, wild = NOWHERE.copy(), WEATHER.copy()
     distrusted[2, 300:400], wild[2, 300:400] = True, 1e4

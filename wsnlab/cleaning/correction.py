@@ -6,7 +6,8 @@ import numpy as np
 
 from wsnlab.cleaning.judgement import Judgement
 from wsnlab.cleaning.listing import Segment
-from wsnlab.cleaning.result import FAULTY, MISSING
+from wsnlab.cleaning.result import FAULTY, MISSING, SUSPECT
+from wsnlab.methods.acquittal import acquitted
 from wsnlab.methods.imputation import estimates, towards_neighbours
 from wsnlab.methods.intervals import LEVEL
 from wsnlab.methods.series import plausible_range
@@ -33,11 +34,15 @@ def correct(
     return repairs
 
 
-def acquitted(values: np.ndarray, flags: np.ndarray, repairs: np.ndarray) -> np.ndarray:
-    """True at each lone faulty reading that lies within its own replacement's interval."""
-    faulty = np.pad(flags == FAULTY, ((0, 0), (1, 1)))
-    lone = faulty[:, 1:-1] & ~faulty[:, :-2] & ~faulty[:, 2:]
-    return lone & (repairs[1] <= values) & (values <= repairs[2])
+def acquit(
+    values: np.ndarray, flags: np.ndarray, probability: np.ndarray, repairs: np.ndarray
+) -> None:
+    """Change `flags` and `repairs` to keep, as suspect, what its replacement does not improve."""
+    for i in np.flatnonzero((flags == FAULTY).any(axis=1)):
+        at = np.flatnonzero(flags[i] != MISSING)
+        faulty = flags[i, at] == FAULTY
+        at = at[acquitted(values[i, at], faulty, probability[i, at], repairs[:, i, at])]
+        flags[i, at], repairs[0, i, at], repairs[1:, i, at] = SUSPECT, values[i, at], np.nan
 
 
 def subtract_shifts(

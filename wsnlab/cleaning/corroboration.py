@@ -4,19 +4,19 @@ import numpy as np
 
 from wsnlab.cleaning.result import FAULTY, GOOD, NOT_JUDGED, SUSPECT
 from wsnlab.faults import runs
-from wsnlab.methods import events
-from wsnlab.methods.events import BRIEF, PASSING
+from wsnlab.methods import events, plateaus
+from wsnlab.methods.kinship import kinship
 from wsnlab.methods.median import median_of_present
 from wsnlab.methods.neighbour_ridge import Comparison
-from wsnlab.methods.series import quantile, run_lengths, typical_size
+from wsnlab.methods.series import quantile, typical_size
 from wsnlab.methods.shares import LARGE
 from wsnlab.methods.shift import doubted_by_step, has_trend
 
 JUDGEABLE = 24  # readings; fewer show no habits to break
 # The detector's probabilities. On the training records, a segment below SURE was a false alarm
-# about as often as not, unless two neighbours witnessed it and it was brief or long.
-PLAUSIBLE, LIKELY, IF_BRIEF, IF_FROZEN, IF_LONG, SURE = 0.1, 0.5, 0.6, 0.7, 0.8, 0.85
-FLAT, LONG = 6, 36  # readings: the fewest equal ones in a stuck run, and the fewest in a long fault
+# about as often as not, unless two neighbours witnessed it.
+PLAUSIBLE, LIKELY, IF_BRIEF, IF_FLAT, IF_SEEN, SURE = 0.1, 0.5, 0.6, 0.7, 0.8, 0.85
+ERRATIC = 1 / 3  # the share of sharp changes at which noise needs no edges to stand out
 PLAIN = 3.0  # times what is large for a healthy sensor: no longer a matter of doubt
 WEAK = 0.75  # the residual's size over the sensor's own: such neighbours count as one witness
 LASTING, HALF = 0.1, 0.4  # shares of a record
@@ -33,11 +33,12 @@ def corroborate(
     x, witnesses = series[sensor, present], comparison.witnesses[sensor, present]
     if len(x) < JUDGEABLE or x.min() == x.max():
         return np.full(len(x), NOT_JUDGED, np.int8)
-    near, (p, flat) = comparison.neighbours[sensor], _by_runs(x, chances[sensor, present])
+    near = comparison.neighbours[sensor]
+    p, flat = plateaus.by_runs(x, chances[sensor, present], PLAUSIBLE)
     if len(near) > 2:  # flat while most neighbours are faulty: the logger has frozen
         shared = median_of_present(chances[near[:, None], np.flatnonzero(present)[flat]].T)
         p[flat] = np.maximum(p[flat], shared > LIKELY)
-    residual, found = x - comparison.estimate[sensor, present], p > LIKELY
+    residual, found = comparison.residual[sensor, present], p > LIKELY
     large, scatter = typical_size(residual[~found], LARGE), comparison.scatter[sensor, present]
     disagrees = np.abs(residual) > PLAIN * np.maximum(large, scatter)
     flags = np.where(witnesses > 0, GOOD, NOT_JUDGED).astype(np.int8)
@@ -47,37 +48,25 @@ def corroborate(
     flags[rest[doubted_by_step(residual[rest])]] = SUSPECT
     if has_trend(plain[rest], PLAIN * scatter.mean()):
         flags[:] = SUSPECT
-    if not found.any():
+    if not found.any() or (len(near) < 2 and plateaus.is_a_setting(x)):
         return flags
 
-    flat &= ~events.in_a_lull(x, flat)
+    flat &= ~plateaus.in_a_lull(x, flat)
     own, others = values[sensor, present], values[near][:, present]
     weak = large > WEAK * typical_size(x[~found] - quantile(x[~found], 0.5), LARGE)
     faulty = _evidence(own, residual, witnesses > 0 if weak else witnesses, p, flat, disagrees)
     if np.any(faulty & flat):
-        faulty &= ~events.ahead_of_a_freeze(x, series[near][:, present], flat)
+        faulty &= ~plateaus.ahead_of_a_freeze(x, series[near][:, present], flat)
     if np.any(faulty & ~flat):
         healthy = np.where(chances[sensor] > LIKELY, np.nan, values[sensor])
-        apart = events.goes_its_own_way(healthy, values[near])
-        faulty &= flat | ~events.may_be_local(own, residual, found, disagrees, apart)
+        kin = kinship(healthy, values[near])
+        faulty &= flat | ~events.may_be_local(own, residual, found, disagrees, kin)
     if np.mean(found & flat) < HALF:  # or else it is not resting, but dead
         faulty &= ~events.may_be_in_use(own, others, found, flat, weak or not len(others))
     disputed, all_of_it = _disputed(own, others, np.where(flat, 0, p), ~found)
     flags[:] = SUSPECT if all_of_it else flags
     flags[faulty & (flat | (not disputed))] = FAULTY
     return flags
-
-
-def _by_runs(x: np.ndarray, p: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """One probability for a whole run of equal readings; and True in the unusually long runs."""
-    values, lengths = run_lengths(x)
-    starts = lengths.cumsum() - lengths
-    by_run = (np.add.reduceat(p, starts) / lengths + np.maximum.reduceat(p, starts)) / 2
-    # Coarse rounding makes long runs too. Those on a floor or a ceiling say nothing of that.
-    usual = (by_run < PLAUSIBLE) & (values > values.min()) & (values < values.max())
-    long = max(FLAT, PLAIN * quantile(lengths[usual] * 1.0, LARGE))
-    p = np.where(np.repeat(lengths >= FLAT, lengths), np.repeat(by_run, lengths), p)
-    return p, np.repeat(lengths >= long, lengths)
 
 
 def _evidence(
@@ -100,13 +89,13 @@ def _evidence(
     sharp = jumps > PLAIN * typical_size(jumps[1:-1][~found[1:]], LARGE)
     for start, stop in runs(found):
         span = slice(start, stop)
-        seen_by, brief = quantile(witnesses[span] * 1.0, 0.5), stop - start <= BRIEF
-        long = stop - start > max(LONG, PASSING * len(p))
+        seen_by, brief = quantile(witnesses[span] * 1.0, 0.5), stop - start <= events.BRIEF
         frozen = flat[span].sum() > HALF * len(p)
-        needed = IF_BRIEF if brief else IF_LONG if long else SURE
-        if p[span].mean() < (IF_FROZEN if frozen else needed if seen_by >= 2 else SURE):
+        needed = IF_BRIEF if brief else IF_FLAT if flat[span].mean() > plateaus.STILL else IF_SEEN
+        if not frozen and p[span].mean() < (needed if seen_by >= 2 else SURE):
             continue
         edges = sharp[max(start - 1, 0) : start + 2].any() and sharp[stop - 1 : stop + 2].any()
+        edges |= not brief and sharp[span].mean() > ERRATIC
         far = quantile(beyond[span], 0.5) > high - low
         if brief and not edges and np.abs(residual[span]).max() < LASTING:
             continue  # small beside both the sensor's jitter and its spread, which is 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from wsnlab.cleaning.corroboration import LIKELY, corroborate
+from wsnlab.cleaning.corroboration import PLAUSIBLE, corroborate
 from wsnlab.cleaning.detection import detect
 from wsnlab.cleaning.quantities import ANGLE, COUNTER, PLAIN, Quantity
 from wsnlab.cleaning.result import FAULTY, GOOD, MISSING, NOT_JUDGED, SUSPECT
@@ -46,7 +46,7 @@ def judge(
         first, after = (np.searchsorted(owner, nearest[owner], side) for side in ("left", "right"))
         nearest = np.where(np.diff(owner, prepend=-1)[:, None], first, after - 1)
     chances, comparison = detect(series, detector, given[owner] == GOOD, nearest)
-    habit = habitual(series, chances > LIKELY, comparison)
+    habit = habitual(series, chances > PLAUSIBLE, comparison)
 
     flags, probability = np.full_like(given, NOT_JUDGED), np.zeros(values.shape, np.float32)
     estimate, neighbours = np.full(values.shape, np.nan), [np.zeros(0, int)] * len(values)

@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from wsnlab.cleaning.correction import acquitted, correct, subtract_shifts
+from wsnlab.cleaning.correction import acquit, correct, subtract_shifts
 from wsnlab.cleaning.corroboration import JUDGEABLE
 from wsnlab.cleaning.inputs import as_network, checked_limits, steps_of
 from wsnlab.cleaning.judgement import Judgement, judge
 from wsnlab.cleaning.listing import classified, fault_table, kind_table
 from wsnlab.cleaning.model import Model, trained
 from wsnlab.cleaning.quantities import ANGLE, COUNTER
-from wsnlab.cleaning.result import FAULTY, GOOD, SUSPECT, Cleaned
+from wsnlab.cleaning.result import FAULTY, GOOD, Cleaned
 from wsnlab.data.reader.examples import HEALTHY, labelled_spans
 from wsnlab.data.reader.options import listed
 from wsnlab.graph import nearest_neighbours
@@ -62,8 +62,7 @@ def clean(
     rows = steps if len(steps) < values.shape[1] else slice(None)
     repairs = correct(values, judgement, rows, np.random.default_rng(seed))[..., rows]
     values, flags, probability, estimate = (table[:, rows] for table in (values, *judgement[:3]))
-    kept = acquitted(values, flags, repairs) & (given[:, rows] != FAULTY)
-    flags[kept], repairs[0, kept], repairs[1:, kept] = SUSPECT, values[kept], np.nan
+    acquit(values, flags, probability, repairs)
     segments = classified(values, repairs[0], flags, spans, model.classifier)
     subtract_shifts(values, estimate, flags, segments, repairs)
     estimate.clip(low, high, out=estimate)

@@ -44,7 +44,7 @@ class Quantity:
             for away, back in zip(leaps[:-1], leaps[1:], strict=True):
                 before = totals[away] - change[away]
                 growth = min((back - away + 1) * 2 * large, abs(change[away]) / 2)
-                resumed = before <= totals[back] <= before + growth
+                resumed = change[away] * change[back] < 0 <= totals[back] - before <= growth
                 # A shower between two resets, or a valve that opens once, leaps and returns too.
                 wrong[away:back] |= resumed and lowest < before < highest and not wrong[away - 1]
         return wrong & ~np.isnan(values)

@@ -180,6 +180,29 @@ def appliance(shape: Shape, rng: Generator) -> np.ndarray:
     return values.round(3)
 
 
+def soil(shape: Shape, rng: Generator) -> np.ndarray:
+    """Wetted at once, by rain or by a hose at one place, and slow to dry."""
+    drying, wetting = log_uniform(rng, 20, max(shape[1] / 4, 21)), np.zeros(shape)
+    for step in rng.integers(shape[1], size=2 + rng.poisson(shape[1] / drying)):
+        wetting[:, step] += rng.lognormal(rng.normal(0, 0.5), 0.25, shape[0])
+    hosed = rng.random(shape) < log_uniform(rng, 0.03, 0.7) / drying
+    wetting += hosed * rng.lognormal(0, 0.5, shape)
+    values = drying * smooth(smooth(wetting, drying), log_uniform(rng, 0.3, 4))
+    values += log_uniform(rng, 0.003, 0.08) * _weather(shape, rng)
+    return _rounded(values + rng.normal(0, log_uniform(rng, 0.001, 0.02), shape), rng)
+
+
+def machines(shape: Shape, rng: Generator) -> np.ndarray:
+    """A shared rhythm, which each leaves now and then, to the same side: a load, a jam, a stop."""
+    spell = log_uniform(rng, 3, max(shape[1] / 15, 4))
+    share = min(spell * log_uniform(rng, 1.2, 15) / shape[1], 0.2)
+    loads = _switch(shape, rng, spell, share) * np.exp(0.3 * rng.random() * _field(shape, rng, 300))
+    values = smooth(loads, log_uniform(rng, 0.2, spell / 3 + 1))
+    values += log_uniform(rng, 0.02, 0.5) * _weather(shape, rng)
+    values += rng.normal(0, log_uniform(rng, 0.003, 0.08), shape)
+    return _rounded(rng.choice([-1, 1]) * values, rng)
+
+
 def setpoint(shape: Shape, rng: Generator) -> np.ndarray:
     """A few settings, held for long, and perhaps the reading that follows them."""
     spell = log_uniform(rng, 8, max(shape[1] / 4, 9))
@@ -223,5 +246,5 @@ def meter(shape: Shape, rng: Generator) -> np.ndarray:
 QUANTITIES: dict[str, Callable[[Shape, Generator], np.ndarray]] = {
     make.__name__: make
     for make in (weather, pollution, humidity, river, sunlight, rain, counts, tides)
-    + (room, appliance, setpoint, valve, tank, vane, meter)
+    + (room, appliance, soil, machines, setpoint, valve, tank, vane, meter)
 }

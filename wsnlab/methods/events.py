@@ -4,21 +4,18 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from wsnlab.faults import runs
-from wsnlab.methods.series import quantile, run_lengths, typical_size
-from wsnlab.methods.shares import LARGE, TINY, WIDE
+from wsnlab.methods.kinship import EDGE, Kinship
+from wsnlab.methods.series import quantile, typical_size
+from wsnlab.methods.shares import LARGE
 
 BRIEF = 3  # readings, the most in a spike
 PASSING = 0.05  # of a record: an event is over sooner
-LEAD = 12  # readings that may well be equal by chance, just before a logger freezes
-LULL = 2.5  # steps of the resolution: no more than rounding and a slow creep
-EDGE = 4  # steps: a change that is over within so few is abrupt
 FADED = 0.2  # of a pulse's peak
+SMOOTH = 3.0  # peaks that a smooth pulse travels: one out, one back, and one for noise
+TAIL = 1.6  # the second half of the way back over the first: 1 for a ramp, 2.7 for an exponential
 HABIT, BOUT = 4, 50  # other pulses that make a habit, and the fewest steps that tell two apart
 LEAP = 6.0  # times a large change
-UNLIKE = 1.3  # the ratio between two sensors' spreads that exposure and calibration do not explain
-APART = 1.5  # spreads between two sensors' readings, likewise
 REACH = 0.5  # of the healthy range; no event in the training records goes further beyond it
-SUDDEN = 3.0  # times as fast as a tank ever drains
 LIVELIER = 2.0  # times a sensor's usual changes, or that many times less: no longer its own pace
 NEAR = 0.02  # of the healthy range: as good as on its floor
 RESTING = 0.35  # the share of a record on the floor, from which a sensor is one that rests
@@ -37,21 +34,25 @@ def leaps(x: np.ndarray) -> np.ndarray:
 
 
 def may_be_local(
-    own: np.ndarray, residual: np.ndarray, found: np.ndarray, large: np.ndarray, apart: bool
+    own: np.ndarray, residual: np.ndarray, found: np.ndarray, large: np.ndarray, kin: Kinship
 ) -> np.ndarray:
     """True in the `found` segments that an event at this one sensor could have made.
 
-    `large` is True past the residual's usual sizes, and `apart` if the sensor `goes_its_own_way`.
+    `large` is True past the residual's usual sizes.
     """
     local, healthy = np.zeros(len(own), bool), np.where(found, np.nan, own)
     low, high, pace = quantile(healthy, 0), quantile(healthy, 1), typical_size(np.diff(healthy))
     seldom, leaping, reach = found.mean() < PASSING, leaps(own), REACH * (high - low)
     for start, stop in runs(found):
         span, brief = slice(start, stop), stop - start <= BRIEF
-        if apart and low - reach < quantile(own[span], 0.5) < high + reach:
+        if kin.apart and low - reach < quantile(own[span], 0.5) < high + reach:
             local[span] = not leaping[span].any() if brief else keeps_its_pace(own[span], pace)
-        if not brief and stop - start < PASSING * len(own) and fades(residual, span):
-            local[span] |= seldom or recurs(residual, span, large)
+        if brief and stop < len(own):  # a spike is over at once, and the tip of a pulse is not
+            local[span] |= 0.5 < residual[stop] / (residual[stop - 1] or np.inf) < 1
+        if not brief and fades(residual, span):
+            passing = stop - start < PASSING * len(own)
+            local[span] |= passing and (seldom or recurs(residual, span, large))
+            local[span] |= kin.surge * residual[span].sum() > 0 or settles(residual, span)
     return local
 
 
@@ -64,6 +65,19 @@ def fades(residual: np.ndarray, pulse: slice) -> bool:
         return False
     ending = level[-4 * EDGE :] / peak
     return bool(np.max(ending[:-EDGE] - ending[EDGE:]) < 0.5)
+
+
+def settles(residual: np.ndarray, pulse: slice) -> bool:
+    """Whether a smooth departure slows on its way out and on its way back, as a boiler's does."""
+    length = pulse.stop - pulse.start
+    level = uniform_filter1d(residual[max(pulse.start - EDGE, 0) : pulse.stop + length], BRIEF)
+    top = np.abs(level[: length + EDGE]).argmax()
+    if np.abs(np.diff(level)).sum() >= SMOOTH * abs(level[top]):
+        return False
+    share = level / level[top]
+    out = np.diff([np.argmax(share > mark) for mark in (0.1, 0.5, 0.9)])  # steps for each half
+    back = np.diff([np.argmax(share[top:] < mark) for mark in (0.9, 0.5, 0.1)])
+    return bool(out.sum() >= EDGE and out[1] >= out[0] and back[1] > TAIL * back[0] > 0)
 
 
 def recurs(residual: np.ndarray, pulse: slice, large: np.ndarray) -> bool:
@@ -79,63 +93,6 @@ def keeps_its_pace(readings: np.ndarray, usual_change: float) -> bool:
     """Whether the readings move about as much as usual: they are neither noisy nor frozen."""
     change = typical_size(np.diff(readings))
     return usual_change / LIVELIER <= change <= usual_change * LIVELIER
-
-
-def goes_its_own_way(own: np.ndarray, others: np.ndarray) -> bool:
-    """Whether a sensor measures another thing than most of the `others`, however alike they move.
-
-    Thermometers share one air. Districts' pipes share only a daily rhythm: each has a level and a
-    spread of its own. Tanks may share those too, but each is refilled in its own time.
-    Gaps must stay in, as NaN, or the jump across one would pass for a refill.
-    """
-    spread, apart = _spread(own), []
-    for other in others:
-        distant = quantile(np.abs(own - other), 0.5) > APART * spread
-        unlike = distant and not spread / UNLIKE <= _spread(other) <= spread * UNLIKE
-        apart.append(unlike or _refilled(other))
-    return 2 * sum(apart) >= len(apart) > 0
-
-
-def _spread(readings: np.ndarray) -> float:
-    return typical_size(readings - quantile(readings, 0.5), WIDE)
-
-
-def _refilled(readings: np.ndarray) -> bool:
-    """Whether the readings jump over half their range in a step, and come back only slowly."""
-    change = np.nan_to_num(np.diff(readings))
-    back, jump = sorted([change.max(), -change.min()])
-    return jump > SUDDEN * back and jump > (np.nanmax(readings) - np.nanmin(readings)) / 2
-
-
-def _flat_runs(x: np.ndarray, flat: np.ndarray) -> np.ndarray:
-    """The start and the length of each `flat` run of one value, a row a run."""
-    _, lengths = run_lengths(x)
-    starts = lengths.cumsum() - lengths
-    return np.column_stack([starts, lengths])[flat[starts]]
-
-
-def in_a_lull(x: np.ndarray, flat: np.ndarray) -> np.ndarray:
-    """True in the `flat` runs around which the sensor hardly moves either, as deep soil does."""
-    lull, step = np.zeros(len(x), bool), typical_size(np.diff(x), TINY)
-    for start, length in _flat_runs(x, flat):
-        stop, around = start + length, length // 2
-        if around <= start and stop + around <= len(x):
-            furthest = np.abs(x[start - around : stop + around] - x[start]).max()
-            lull[start:stop] = furthest < LULL * step
-    return lull
-
-
-def ahead_of_a_freeze(x: np.ndarray, others: np.ndarray, flat: np.ndarray) -> np.ndarray:
-    """True in a `flat` run's first readings, while neighbours that froze with it still moved."""
-    ahead = np.zeros(len(x), bool)
-    for start, length in _flat_runs(x, flat):
-        if length <= 2 * LEAD:
-            continue
-        moves = np.abs(np.diff(others[:, start : start + LEAD + length // 4])) > 0
-        frozen = ~moves[:, LEAD:].any(axis=1)
-        if 2 * frozen.sum() > len(others):
-            ahead[start : start + np.nonzero(moves[frozen])[1].max(initial=-1) + 1] = True
-    return ahead
 
 
 def may_be_in_use(
@@ -154,6 +111,8 @@ def may_be_in_use(
     if not standby and active.sum() > (1 - RESTING) * len(healthy):
         return np.zeros(len(own), bool)
     possible = own >= quantile(healthy, 0) - NEAR * (top - floor)
+    for start, stop in runs(found):  # noise that often dips below the floor is no use either
+        possible[start:stop] &= np.mean(~possible[start:stop]) < SELDOM
     if standby or active.sum() < ENOUGH:
         return possible
     absurd = own - floor > ABSURD * (max(top, quantile(others, HIGHEST, top)) - floor)

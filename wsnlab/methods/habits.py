@@ -12,12 +12,12 @@ import numpy as np
 from wsnlab.faults import runs
 from wsnlab.methods.events import BRIEF
 from wsnlab.methods.neighbour_ridge import Comparison
+from wsnlab.methods.plateaus import is_still
 from wsnlab.methods.series import quantile
 
 ALIKE = 3.0  # the ratio of sizes within which two departures may have one cause
 OFTEN = 6  # alike departures; so many faults all go the same way once in 32 times
 FOR_EACH_OTHER = 4  # more of them, for each one that goes the other way
-STILL = 0.8  # the share of repeated readings in a stuck segment, which may have brief breaks
 
 
 class Departure(NamedTuple):
@@ -37,7 +37,7 @@ class Departure(NamedTuple):
 def habitual(series: np.ndarray, found: np.ndarray, comparison: Comparison) -> np.ndarray:
     """Sensor x time, True in the `found` segments whose like most of the neighbours make too."""
     habit = np.zeros(found.shape, bool)
-    rows = zip(series, comparison.estimate, comparison.swing, found, strict=True)
+    rows = zip(series, comparison.residual, comparison.swing, found, strict=True)
     made = [list(_departures(*row)) for row in rows]
     for sensor, near in enumerate(comparison.neighbours):
         around = [(i, each.size) for i in (sensor, *near) for each in made[i] if each.telling]
@@ -53,12 +53,12 @@ def habitual(series: np.ndarray, found: np.ndarray, comparison: Comparison) -> n
 
 
 def _departures(
-    x: np.ndarray, estimate: np.ndarray, swing: float, found: np.ndarray
+    x: np.ndarray, residual: np.ndarray, swing: float, found: np.ndarray
 ) -> Iterator[Departure]:
     """One sensor's `found` segments, but for those in which it is stuck."""
     present = np.flatnonzero(~np.isnan(x))
     for start, stop in runs(found[present]):
         steps, lasts = present[start:stop], stop - start > BRIEF
-        size = quantile(x[steps] - estimate[steps], 0.5) / swing
-        if size and not (lasts and np.mean(np.diff(x[steps]) == 0) > STILL):
+        size = quantile(residual[steps], 0.5) / swing
+        if size and not (lasts and is_still(x[steps])):
             yield Departure(steps, size, lasts and stop < len(present))

@@ -8,12 +8,14 @@ from wsnlab.methods.correlation_graph import LAGS, correlation_graph
 from wsnlab.methods.median import median_of_present
 from wsnlab.methods.ridge import robust_ridge
 from wsnlab.methods.series import FEWEST, distance_to, interpolate, quantile, typical_size
+from wsnlab.methods.shares import SMALL
 
 SAMPLE = 1200  # steps to fit on: some forty for each weight
 PENALTY = 30.0  # keeps a weight within about a fifth, unless the readings insist
 OUTLYING = 4.0  # typical gaps from the median, past which a neighbour gets no more say
 FADING = 24.0  # steps in which a silent neighbour's last residual is forgotten
 PARTS = 7  # of the record, so that three may be faulty
+EXACT = 1e-3  # of a swing: no estimate is taken to be better, even from a perfect copy
 FRESH = 2  # steps for which a reading still vouches for its neighbours
 
 
@@ -25,6 +27,8 @@ class Comparison(NamedTuple):
         swing: Each sensor's large change over a few steps, which makes sensors comparable.
         median: The neighbours' median, scaled and shifted to the sensor.
         estimate: The same after the ridge regression. A lone sensor's is its own median.
+        residual: The reading less the estimate, studentised: shrunk as far as the silence of a
+            close neighbour makes the estimate worse.
         scatter: The neighbours' mean distance from their median.
         witnesses: How many neighbours had a trusted reading.
         distrusted: The readings that were left out.
@@ -34,6 +38,7 @@ class Comparison(NamedTuple):
     swing: np.ndarray
     median: np.ndarray
     estimate: np.ndarray
+    residual: np.ndarray
     scatter: np.ndarray
     witnesses: np.ndarray
     distrusted: np.ndarray
@@ -65,6 +70,7 @@ def compare(
         [_stand_in(trusted[i], fresh, near, shifts[i]) for i, near in enumerate(neighbours)]
     )
     median, estimate, scatter = (np.zeros_like(series) for _ in range(3))
+    inflation = np.ones_like(series)
     witnesses, reporting = np.zeros(series.shape, np.int8), ~np.isnan(fresh)
     stale = np.ones(len(series), bool)
     if earlier:
@@ -80,11 +86,14 @@ def compare(
         median[sensor] = median_of_present(others.T)
         gaps = others - median[sensor]
         scatter[sensor] = np.abs(gaps).mean(axis=0)
-        estimate[sensor] = _refined(trusted[sensor], median[sensor], gaps, steps)
+        estimate[sensor], parts = _refined(trusted[sensor], median[sensor], gaps, steps)
+        errors = trusted[sensor, steps] - estimate[sensor, steps]
+        inflation[sensor] = _inflation(parts, errors, ~reporting[near], steps)
         witnesses[sensor] = reporting[near].sum(axis=0, dtype=np.int8)
     for table in (median, estimate, scatter):
         table *= swing
-    tables = median, estimate, scatter, witnesses
+    residual = np.divide(series - estimate, inflation, out=inflation)
+    tables = median, estimate, residual, scatter, witnesses
     for table, kept in zip(tables, earlier[2:] if earlier else (), strict=False):
         table[~stale] = kept[~stale]
     return Comparison(neighbours, swing[:, 0], *tables, distrusted)
@@ -129,8 +138,11 @@ def _stand_in(
 
 def _refined(
     target: np.ndarray, median: np.ndarray, gaps: np.ndarray, steps: np.ndarray
-) -> np.ndarray:
-    """Add to the median what ridge regression finds in the neighbours, a step either side too."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Add to the median what ridge regression finds in the neighbours, a step either side too.
+
+    Also give each neighbour's part in that, at the `steps` that are fitted.
+    """
     limit = OUTLYING * typical_size(gaps[:, steps])
     centre = quantile(median[steps], 0.5)
     now = np.vstack([median - centre, gaps.clip(-limit, limit)])
@@ -141,4 +153,15 @@ def _refined(
     inputs = np.vstack([*(part[:, steps] for part in lagged), constant])
     weights = robust_ridge(inputs.T, (target - median)[steps], PENALTY).astype(now.dtype)
     by_lag = weights[:-1].reshape(len(lagged), -1)
-    return median + 100 * weights[-1] + sum(w @ x for w, x in zip(by_lag, lagged, strict=True))
+    estimate = median + 100 * weights[-1] + sum(w @ x for w, x in zip(by_lag, lagged, strict=True))
+    return estimate, (weights[:-1, None] * inputs[:-1]).reshape(*by_lag.shape, -1).sum(axis=0)[1:]
+
+
+def _inflation(
+    parts: np.ndarray, errors: np.ndarray, silent: np.ndarray, steps: np.ndarray
+) -> np.ndarray:
+    """How many times larger the errors get at each step, without the `silent` neighbours' parts."""
+    lost = np.abs(parts).mean(axis=1) @ silent[:, steps]
+    complete = lost <= quantile(lost, SMALL)  # the steps at which the estimate is at its best
+    reliance = np.abs(parts[:, complete]).mean(axis=1) / (np.abs(errors[complete]).mean() + EXACT)
+    return np.sqrt(1 + reliance.astype(errors.dtype) ** 2 @ silent)
