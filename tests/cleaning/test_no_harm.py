@@ -100,6 +100,13 @@ def test_a_districts_broken_meter_is_still_replaced():
     assert (flags[200:230, 0] == 4).all() and (flags[500:530, 1] == 4).all()
 
 
+def test_a_probe_that_fouls_and_is_cleaned_is_replaced_even_if_it_goes_its_own_way():
+    flows = districts()
+    flows[400:520, 0] -= 10 * np.linspace(0, 3, 120).clip(max=1)
+    flags = flags_of(flows)
+    assert (flags[440:520, 0] == 4).all() and (flags[520:] != 4).all()
+
+
 @pytest.mark.parametrize("delay", [-40, 40])
 def test_a_tank_may_be_refilled_out_of_step(delay):
     used = (STEPS[:, None] - [delay, 0, 1, 2, 3]) / 320 % 1

@@ -57,10 +57,11 @@ def corroborate(
     faulty = _evidence(own, residual, witnesses > 0 if weak else witnesses, p, flat, disagrees)
     if np.any(faulty & flat):
         faulty &= ~plateaus.ahead_of_a_freeze(x, series[near][:, present], flat)
-    if np.any(faulty & ~flat):
+    if np.any(found & ~flat):
         healthy = np.where(chances[sensor] > LIKELY, np.nan, values[sensor])
         kin = kinship(healthy, values[near])
         faulty &= flat | ~events.may_be_local(own, residual, found, disagrees, kin)
+        faulty |= events.serviced(own, found) & (p > SURE) & (not kin.refilled)
     if np.mean(found & flat) < HALF:  # or else it is not resting, but dead
         faulty &= ~events.may_be_in_use(own, others, found, flat, weak or not len(others))
     disputed, all_of_it = _disputed(own, others, np.where(flat, 0, p), ~found)

@@ -6,7 +6,7 @@ from scipy.ndimage import uniform_filter1d
 from wsnlab.faults import runs
 from wsnlab.methods.kinship import EDGE, Kinship
 from wsnlab.methods.series import quantile, typical_size
-from wsnlab.methods.shares import LARGE
+from wsnlab.methods.shares import LARGE, RARE
 
 BRIEF = 3  # readings, the most in a spike
 PASSING = 0.05  # of a record: an event is over sooner
@@ -15,7 +15,10 @@ SMOOTH = 3.0  # peaks that a smooth pulse travels: one out, one back, and one fo
 TAIL = 1.6  # the second half of the way back over the first: 1 for a ramp, 2.7 for an exponential
 HABIT, BOUT = 4, 50  # other pulses that make a habit, and the fewest steps that tell two apart
 LEAP = 6.0  # times a large change
-REACH = 0.5  # of the healthy range; no event in the training records goes further beyond it
+SNAP = 2.0  # times the fastest change on the way out
+OVERSHOOT = 0.1  # of the healthy range: more than a sawtooth's peaks differ by
+WILD = 3  # leaps in one segment, which make it noise
+REACH = 0.5  # of the usual range; hardly an event in the training records passes a record by more
 LIVELIER = 2.0  # times a sensor's usual changes, or that many times less: no longer its own pace
 NEAR = 0.02  # of the healthy range: as good as on its floor
 RESTING = 0.35  # the share of a record on the floor, from which a sensor is one that rests
@@ -33,6 +36,23 @@ def leaps(x: np.ndarray) -> np.ndarray:
     return far & (there * back > 0)
 
 
+def serviced(own: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """True in the `found` segments that creep out of the healthy range and then snap back.
+
+    So does a fouled probe that is cleaned. An event comes at least as fast as it goes.
+    """
+    snapped, healthy = np.zeros(len(own), bool), np.where(found, np.nan, own)
+    low, high, jumps = quantile(healthy, 0), quantile(healthy, 1), np.abs(np.diff(own))
+    fastest = quantile(np.abs(np.diff(healthy)), 1, np.inf)
+    for start, stop in runs(found):
+        if start > 1 and start + 2 * EDGE < stop < len(own):
+            last = stop - 2 + jumps[stop - 2 : stop + 1].argmax()
+            if max(low - own[last], own[last] - high) > OVERSHOOT * (high - low):
+                before = jumps[start - 2 : last].max()
+                snapped[start : last + 1] = jumps[last] > max(SNAP * before, fastest)
+    return snapped
+
+
 def may_be_local(
     own: np.ndarray, residual: np.ndarray, found: np.ndarray, large: np.ndarray, kin: Kinship
 ) -> np.ndarray:
@@ -42,14 +62,15 @@ def may_be_local(
     """
     local, healthy = np.zeros(len(own), bool), np.where(found, np.nan, own)
     low, high, pace = quantile(healthy, 0), quantile(healthy, 1), typical_size(np.diff(healthy))
-    seldom, leaping, reach = found.mean() < PASSING, leaps(own), REACH * (high - low)
+    seldom, leaping = found.mean() < PASSING, leaps(own)
+    reach = REACH * (quantile(healthy, RARE) - quantile(healthy, 1 - RARE))
     for start, stop in runs(found):
         span, brief = slice(start, stop), stop - start <= BRIEF
         if kin.apart and low - reach < quantile(own[span], 0.5) < high + reach:
             local[span] = not leaping[span].any() if brief else keeps_its_pace(own[span], pace)
         if brief and stop < len(own):  # a spike is over at once, and the tip of a pulse is not
             local[span] |= 0.5 < residual[stop] / (residual[stop - 1] or np.inf) < 1
-        if not brief and fades(residual, span):
+        if not brief and leaping[span].sum() < WILD and fades(residual, span):
             passing = stop - start < PASSING * len(own)
             local[span] |= passing and (seldom or recurs(residual, span, large))
             local[span] |= kin.surge * residual[span].sum() > 0 or settles(residual, span)

@@ -18,10 +18,12 @@ class Kinship(NamedTuple):
 
     Attributes:
         apart: Whether it measures another thing than most of them, however alike they move.
+        refilled: Whether most of them are like tanks.
         surge: 1 if most of them rise suddenly and ebb slowly, -1 for the reverse, and else 0.
     """
 
     apart: bool
+    refilled: bool
     surge: int
 
 
@@ -32,10 +34,12 @@ def kinship(own: np.ndarray, others: np.ndarray) -> Kinship:
     spread of its own. Tanks may share those too, but each is refilled in its own time.
     """
     if not len(others):
-        return Kinship(False, 0)
-    apart = [_unlike(own, other) or _refilled(other) for other in others]
+        return Kinship(False, False, 0)
+    refilled = np.array([_refilled(other) for other in others])
+    apart = refilled | [_unlike(own, other) for other in others]
     surge = np.mean([_surge(other, EDGE)[0] for other in others])
-    return Kinship(bool(np.mean(apart) >= 0.5), int(np.sign(surge)) if abs(surge) >= 0.5 else 0)
+    side = int(np.sign(surge)) if abs(surge) >= 0.5 else 0
+    return Kinship(apart.mean() >= 0.5, refilled.mean() >= 0.5, side)
 
 
 def _unlike(own: np.ndarray, other: np.ndarray) -> bool:
