@@ -199,6 +199,14 @@ def test_a_sawtooth_is_no_counter_that_leapt_away_and_back():
     assert (flags_of(level) != 4).all()
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_river_may_stay_at_freezing_point_while_its_neighbours_thaw(sign):
+    values = simulate(sensors=5, steps=4000, seed=100).values - 11
+    values[2000:2500, 0] = 0
+    values[:, 0] = np.random.default_rng(0).normal(values[:, 0].clip(0), 0.02)
+    assert np.mean(flags_of(sign * values)[:, 0] == 4) < 0.002
+
+
 def test_a_pump_that_is_switched_off_is_no_dead_sensor():
     flow = 50 + FRAME.iloc[:, 0].to_numpy()
     flow[400:520] = 0

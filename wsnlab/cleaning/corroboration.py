@@ -63,6 +63,7 @@ def corroborate(
         faulty &= flat | ~events.may_be_local(own, residual, found, disagrees, kin)
         faulty |= events.serviced(own, found) & (p > SURE) & (not kin.refilled)
     if np.mean(found & flat) < HALF:  # or else it is not resting, but dead
+        faulty &= ~plateaus.at_its_bound(own, found)
         faulty &= ~events.may_be_in_use(own, others, found, flat, weak or not len(others))
     disputed, all_of_it = _disputed(own, others, np.where(flat, 0, p), ~found)
     flags[:] = SUSPECT if all_of_it else flags

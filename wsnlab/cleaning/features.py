@@ -22,13 +22,14 @@ def features(
     neighbours, swing = comparison.neighbours, comparison.swing.tolist()
 
     @cache
-    def message_of(i: int) -> tuple[np.ndarray, dict[str, float], np.ndarray]:
+    def message_of(i: int) -> tuple[np.ndarray, dict[str, float], list[np.ndarray]]:
         return _message(series[i], distrusted[i], comparison.residual[i], comparison.median[i])
 
     for sensor in sensors:
         x, near = series[sensor], neighbours[sensor].tolist()
         estimate, plain = comparison.estimate[sensor], comparison.median[sensor]
-        message, scale, own_tallies = message_of(sensor)
+        message, scale, (_, own_changes, _) = message_of(sensor)
+        change, innovation, off, _, present, lone = message
         messages, scales, tallies = zip(*map(message_of, near or [sensor]), strict=True)
         # A long fault inflates the sensor's own scales, but not its neighbours'.
         ratios = [swing[sensor] / swing[other] for other in near or [sensor]]
@@ -45,18 +46,17 @@ def features(
         squeezed = squeeze(np.where(np.isnan(x), 0, np.array(departures + context, np.float32)))
         constants = [span / scale["residual"], span / scale["change"], scale["residual"] / usual]
         constants += [scale[n] / scale["innovation"] for n in ("residual", "resolution")]
-        constants += [median(s["surge"] for s in scales)]
-        constants += [min(int(np.count_nonzero(message[4])), LONG_RECORD) / 256]
-        innovation, witnesses = message[1], comparison.witnesses[sensor]
+        length, witnesses = int(np.count_nonzero(present)), comparison.witnesses[sensor]
+        constants += [median(s["surge"] for s in scales), min(length, LONG_RECORD) / 256]
         shared = np.abs(messages).mean(axis=0) * bool(near)  # a graph convolution
-        tallied = np.sum(tallies, axis=0)
+        sizes, their_changes, their_offs = (np.sum(t, axis=0) for t in zip(*tallies, strict=True))
         rows = [
-            *(*message, *shared[:5]),
+            *(*message, *shared[:-1]),
             *(*squeezed, *np.abs(squeezed[:2]), witnesses.clip(max=1), witnesses.clip(max=4) / 2),
             np.abs(innovation),
-            *map(patterns.rarity, message[[1, 2, 5]], tallied[:3]),
-            *patterns.precedents(message[0], tallied[3:5] + own_tallies[3:5]),
-            *patterns.precedents(message[2], tallied[5:]),
+            *map(patterns.rarity, (innovation, off, lone), sizes),
+            *patterns.precedents(change, own_changes + their_changes),
+            *patterns.precedents(off, their_offs),
             *patterns.edges(innovation),
             *patterns.liveliness(x, plain, swing[sensor]),
             *patterns.recurrence(x, scale["change"], scale["resolution"]),
@@ -70,7 +70,7 @@ def features(
 
 def _message(
     x: np.ndarray, distrusted: np.ndarray, residual: np.ndarray, plain: np.ndarray
-) -> tuple[np.ndarray, dict[str, float], np.ndarray]:
+) -> tuple[np.ndarray, dict[str, float], list[np.ndarray]]:
     """What a sensor tells its neighbours at each step, its scales, and tallies of its sizes."""
     present, change = ~np.isnan(x), changes(x)
     followed, moving = change - changes(residual), ~distrusted & (np.abs(change) > 0)
@@ -93,5 +93,9 @@ def _message(
     message[5] = lone / size(lone, USUAL)
     message[3, present], message[:, ~present] = np.repeat(lengths - 1, lengths), 0
     message = squeeze(message)
-    sizes = [patterns.tally(message[row, moving]) for row in (1, 2, 5)]
-    return message, scale, np.vstack([*sizes, *map(patterns.tally_bouts, message[[0, 2]])])
+    sizes = np.array([patterns.tally(message[row, moving]) for row in (1, 2, 5)])
+    return (
+        message,
+        scale,
+        [sizes, patterns.tally_bouts(message[0]), patterns.tally_bouts(message[2])],
+    )

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from wsnlab.faults import runs
 from wsnlab.methods.series import FEWEST, quantile, run_lengths, typical_size
-from wsnlab.methods.shares import LARGE, TINY
+from wsnlab.methods.shares import LARGE, RARE, TINY
 
 FLAT = 6  # the fewest equal readings in a stuck run
 UNUSUAL = 3.0  # times a sensor's long healthy runs
 STILL = 0.8  # the share of repeated readings in a stuck segment
+JITTER, RESTS = 0.01, 0.03  # of the range; and several times the share of readings usual in it
 LEAD = 12  # readings that may well be equal by chance, just before a logger freezes
 LULL = 2.5  # steps of the resolution: no more than rounding and a slow creep
 
@@ -36,6 +38,21 @@ def is_a_setting(x: np.ndarray) -> bool:
     """Whether a series only steps from plateau to plateau. A sensor that sticks was once lively."""
     _, lengths = run_lengths(x)
     return bool(np.sum(lengths < FLAT) < min(FEWEST, len(lengths) / 2))
+
+
+def at_its_bound(x: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """True in the `found` segments on a floor or ceiling where the sensor also rests when healthy.
+
+    A river at freezing point jitters, so its readings there are near each other, but not equal.
+    """
+    resting, healthy = np.zeros(len(x), bool), x[~found]
+    bounds = quantile(healthy, 1 - RARE), quantile(healthy, RARE)
+    for bound in bounds:
+        there = np.abs(x - bound) < JITTER * (bounds[1] - bounds[0])
+        if there[~found].sum() > RESTS * len(healthy):
+            for start, stop in runs(found):
+                resting[start:stop] |= there[start:stop].mean() > STILL
+    return resting
 
 
 def _flat_runs(x: np.ndarray, flat: np.ndarray) -> np.ndarray:
