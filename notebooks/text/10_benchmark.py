@@ -417,7 +417,7 @@ score_summary("benchmark_real_faults")
 # sites no longer relate to each other as they did, and each method takes that change for a fault.
 # This is called **distribution shift**. `clean` fits its regressions to the record that it judges,
 # and asks for witnesses. It still misses about a quarter of these faulty readings. Over the whole
-# year, three simple checks match it if their thresholds are tuned on the answers, as the
+# year, three simple checks edge past it if their thresholds are tuned on the answers, as the
 # [results page](../docs/results.md) shows.
 #
 # If the data are at hand, here is your entry on the same test. This history has gaps. The entry

@@ -3,6 +3,7 @@ import pytest
 
 from wsnlab.data.simulator import ar1
 from wsnlab.methods import patterns
+from wsnlab.methods.series import squeeze
 
 
 def test_precedents_count_bouts_and_tell_up_from_down():
@@ -26,3 +27,23 @@ def test_liveliness_tells_a_late_sensor_from_an_early_one(delay):
     wave = np.sin(np.arange(600) / 10)
     *_, early = patterns.liveliness(np.roll(wave, delay), wave, swing=1)
     assert (early[50:-50] * delay < 0).all()
+
+
+def test_rarity_counts_the_values_that_are_as_large():
+    sizes = squeeze(np.array([0.1] * 96 + [-5, 5, 50]))
+    rarity = patterns.rarity(sizes, patterns.tally(sizes))
+    np.testing.assert_allclose(np.exp(3 * rarity[[0, 96, 98]]), [1, 100 / 4, 100 / 2], rtol=1e-5)
+
+
+def test_only_readings_between_a_jump_and_a_jump_back_are_enclosed():
+    innovation = np.zeros(60, np.float32)
+    innovation[[10, 20, 40, 41]] = 3, -3, -3, 3
+    _, _, enclosed, spike = patterns.edges(innovation)
+    assert (enclosed[10:20] > 1).all() and not enclosed[:10].any()
+    assert np.flatnonzero(spike).tolist() == [40]
+
+
+def test_a_sluggish_sensor_is_less_lively_than_its_neighbours():
+    wave = np.sin(np.arange(400) / 10)
+    ratio, correlation, _ = patterns.liveliness(wave / 4, wave, swing=20)
+    assert ratio[100:300].max() < 0 < correlation[100:300].min()

@@ -4,14 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wsnlab.methods import patterns
 from wsnlab.methods.series import (
     changes,
     distance_to,
     interpolate,
     quantile,
     run_lengths,
-    squeeze,
     standardise,
     typical_size,
 )
@@ -52,23 +50,3 @@ def test_neither_round_off_nor_a_gap_ends_a_run(level):
 def test_standard_scores_have_no_unit():
     x = np.random.default_rng(0).normal(size=200).cumsum()
     np.testing.assert_allclose(standardise(1e-9 * x + 3e-7), standardise(x), atol=1e-5)
-
-
-def test_rarity_counts_the_values_that_are_as_large():
-    sizes = squeeze(np.array([0.1] * 96 + [-5, 5, 50]))
-    rarity = patterns.rarity(sizes, patterns.tally(sizes))
-    np.testing.assert_allclose(np.exp(3 * rarity[[0, 96, 98]]), [1, 100 / 4, 100 / 2], rtol=1e-5)
-
-
-def test_only_readings_between_a_jump_and_a_jump_back_are_enclosed():
-    innovation = np.zeros(60, np.float32)
-    innovation[[10, 20, 40, 41]] = 3, -3, -3, 3
-    _, _, enclosed, spike = patterns.edges(innovation)
-    assert (enclosed[10:20] > 1).all() and not enclosed[:10].any()
-    assert np.flatnonzero(spike).tolist() == [40]
-
-
-def test_a_sluggish_sensor_is_less_lively_than_its_neighbours():
-    wave = np.sin(np.arange(400) / 10)
-    ratio, correlation = patterns.liveliness(wave / 4, wave, swing=20)
-    assert ratio[100:300].max() < 0 < correlation[100:300].min()
