@@ -82,8 +82,8 @@ def _message(
     scale |= {"change": size(change, USUAL), "plain": size(x - plain, FAULT_FREE)}
     scale |= {"residual": size(residual, WIDE), "narrow": size(residual, SMALL)}
     # The sensor shares a part of the estimate's change, its gain; the rest is its innovation.
-    a, b = (np.tanh(part[present] / (3 * scale["change"])) for part in (change, followed))
-    innovation = change - min(max(float(a @ b / (b @ b + 1e-3)), 0), 1) * followed
+    gain = patterns.gain(change[present], followed[present], scale["change"])
+    innovation = change - gain * followed
     scale["innovation"] = size(innovation, USUAL)
     scale["surge"] = typical_size(innovation, RARE) / typical_size(innovation, 0.5, default=1)
     lone = patterns.lone_part(residual)
@@ -94,8 +94,5 @@ def _message(
     message[3, present], message[:, ~present] = np.repeat(lengths - 1, lengths), 0
     message = squeeze(message)
     sizes = np.array([patterns.tally(message[row, moving]) for row in (1, 2, 5)])
-    return (
-        message,
-        scale,
-        [sizes, patterns.tally_bouts(message[0]), patterns.tally_bouts(message[2])],
-    )
+    bouts = [patterns.tally_bouts(message[row]) for row in (0, 2)]
+    return message, scale, [sizes, *bouts]

@@ -36,17 +36,24 @@ def kinship(own: np.ndarray, others: np.ndarray) -> Kinship:
     if not len(others):
         return Kinship(False, False, 0)
     refilled = np.array([_refilled(other) for other in others])
-    apart = refilled | [_unlike(own, other) for other in others]
+    apart = refilled | _unlike(own, others)
     surge = np.mean([_surge(other, EDGE)[0] for other in others])
     side = int(np.sign(surge)) if abs(surge) >= 0.5 else 0
     return Kinship(apart.mean() >= 0.5, refilled.mean() >= 0.5, side)
 
 
-def _unlike(own: np.ndarray, other: np.ndarray) -> bool:
-    """Whether two sensors differ in both level and spread."""
-    ours, theirs = (typical_size(x - quantile(x, 0.5), WIDE) for x in (own, other))
-    distant = quantile(np.abs(own - other), 0.5) > APART * ours
-    return distant and not ours / UNLIKE <= theirs <= ours * UNLIKE
+def _unlike(own: np.ndarray, others: np.ndarray) -> list[bool]:
+    """Whether each of the `others` differs from the sensor in both level and spread."""
+    spread = _spread(own)
+    return [
+        quantile(np.abs(own - other), 0.5) > APART * spread
+        and not spread / UNLIKE <= _spread(other) <= spread * UNLIKE
+        for other in others
+    ]
+
+
+def _spread(readings: np.ndarray) -> float:
+    return typical_size(readings - quantile(readings, 0.5), WIDE)
 
 
 def _surge(readings: np.ndarray, steps: int) -> tuple[int, float]:

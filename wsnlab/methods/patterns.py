@@ -43,14 +43,18 @@ def precedents(squeezed: np.ndarray, bouts: np.ndarray) -> list[np.ndarray]:
     return [counts.take(place), 2 * (counts - counts[::-1]).take(place)]
 
 
+def gain(y: np.ndarray, x: np.ndarray, usual: float) -> float:
+    """The slope of `y` on `x`, from 0 to 1. Values far past the `usual` size get no more say."""
+    with np.errstate(over="ignore"):  # beside a perfect fit, any value is infinitely large
+        a, b = np.tanh(y / (3 * usual)), np.tanh(x / (3 * usual))
+    return min(max(float(a @ b / (b @ b + 1e-3)), 0), 1)
+
+
 def lone_part(residual: np.ndarray) -> np.ndarray:
     """What the residuals on either side do not explain of each: the best test for a spike."""
     residual = interpolate(residual)
     sides = np.convolve(residual, np.array([1, 0, 1], residual.dtype))[1:-1]
-    limit = 3 * typical_size(sides, default=1)
-    with np.errstate(over="ignore"):  # beside a perfect fit, any residual is infinitely large
-        a, b = np.tanh(residual / limit), np.tanh(sides / limit)
-    return residual - min(max(float(a @ b / (b @ b + 1e-3)), 0), 0.5) * sides
+    return residual - min(gain(residual, sides, typical_size(sides, default=1)), 0.5) * sides
 
 
 def edges(innovation: np.ndarray) -> list[np.ndarray]:
