@@ -32,6 +32,11 @@ def test_a_segment_that_its_intervals_mostly_hold_is_kept_whole_unless_it_is_stu
     assert not any(kept([0.3] * 20, 0.9))
 
 
+def test_the_users_word_is_final_inside_a_segment_that_is_kept():
+    probability = np.where(np.arange(20) == 7, 1, 0.9)
+    assert kept(np.linspace(-0.9, 0.9, 20), probability) == (probability < 1).tolist()
+
+
 def test_a_reading_without_a_replacement_stays_faulty():
     nothing = np.full((3, 6), np.nan)
     faulty = np.array([1, 0, 1, 1, 1, 1], bool)

@@ -38,4 +38,4 @@ def acquitted(
             leading = np.logical_and.accumulate(doubted)
             trailing = np.logical_and.accumulate(doubted[::-1])[::-1]
             kept[span] = leading | trailing | (doubted.mean() > MOSTLY)
-    return kept
+    return kept & (probability < 1)
